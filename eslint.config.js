@@ -1,0 +1,54 @@
+const js = require('@eslint/js');
+const { defineConfig, globalIgnores } = require('eslint/config');
+const typescript = require('typescript-eslint');
+
+const CORE = ['model', 'platforms', 'declare', 'plan'];
+const FOLDERS = [...CORE, 'backend', 'cdk', 'cdktf'];
+const PACKAGES = ['constructs', 'aws-cdk-lib', 'cdktf', '@cdktf'];
+
+/** What the files of a folder may import, beside each other. docs/architecture.md says why. */
+const LAYERS = [
+  { files: 'lib/model/**', may: [] },
+  { files: 'lib/platforms/**', may: ['model'] },
+  { files: 'lib/declare/**', may: ['model', 'platforms'] },
+  { files: 'lib/plan/**', may: ['model'] },
+  { files: 'lib/backend/**', may: CORE, packages: ['constructs'] },
+  { files: 'lib/cdk/**', may: [...CORE, 'backend'], packages: ['constructs', 'aws-cdk-lib'] },
+  { files: 'lib/cdktf/**', may: [...CORE, 'backend'], packages: ['constructs'] },
+  { files: 'lib/cdktf/framework.ts', may: [], packages: ['cdktf', '@cdktf'] },
+];
+
+function importRule({ files, may, packages = [] }) {
+  const anyOf = (all, allowed) => all.filter((name) => !allowed.includes(name)).join('|');
+  const patterns = [
+    { regex: `^\\.\\./(${anyOf(FOLDERS, may)}|index)(/|$)`, message: 'This layer may not import that one.' },
+    { regex: `^(${anyOf(PACKAGES, packages)})(/|$)`, message: 'This file may not import that framework.' },
+    { regex: '^@cdktf/provider-aws$', message: "Import the provider's submodules: its root takes seconds to load." },
+  ];
+  return { files: [files], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+}
+
+module.exports = defineConfig(
+  globalIgnores(['dist', 'build', 'coverage', 'cdk.out', 'cdktf.out']),
+  js.configs.recommended,
+  typescript.configs.strict,
+  { rules: { eqeqeq: 'error' } },
+  {
+    files: ['lib/**/*.ts', 'scripts/**/*.ts', 'examples/**/*.ts'],
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      // jsii shows other languages no free function, so factories are static members.
+      '@typescript-eslint/no-extraneous-class': 'off',
+    },
+  },
+  {
+    files: ['test/**/*.ts'],
+    rules: { '@typescript-eslint/no-explicit-any': 'off', '@typescript-eslint/no-non-null-assertion': 'off' },
+  },
+  {
+    files: ['**/*.js'],
+    languageOptions: { sourceType: 'commonjs', globals: { process: 'readonly' } },
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
+  },
+  LAYERS.map(importRule),
+);

@@ -1,0 +1,14 @@
+// CDK's template validator costs seconds a file. The tests that are about it turn it back on.
+process.env.CDK_VALIDATION = 'false';
+
+module.exports = {
+  roots: ['<rootDir>/lib', '<rootDir>/test'],
+  testMatch: ['<rootDir>/test/**/*.test.ts'],
+  transform: { '\\.ts$': ['@swc/jest', { jsc: { parser: { syntax: 'typescript' }, target: 'es2022' } }] },
+  moduleNameMapper: {
+    '^cluster-firewall$': '<rootDir>/lib/index.ts',
+    '^cluster-firewall/cdktf$': '<rootDir>/lib/cdktf/index.ts',
+  },
+  maxWorkers: 2,
+  testTimeout: 60_000,
+};

@@ -1,0 +1,113 @@
+import { Construct, type IConstruct } from 'constructs';
+import type { Declaration } from '../model/declaration';
+import type { Warning } from '../model/warnings';
+import { planStack } from '../plan/plan';
+import type { AclPlan, GroupPlan, Survey } from '../plan/types';
+import { detach } from './tree';
+
+/** The planner's ID in its stack. No logical ID or address comes from it. */
+const PLANNER_ID = '@cluster-firewall';
+
+/** The part of a `Survey` that takes knowledge of a framework. */
+export type FrameworkSurvey = Omit<Survey, 'stackPath' | 'otherDeclarations' | 'existingRules' | 'exclusiveGroups'> & {
+  existingRules(stacks: readonly IConstruct[]): ReturnType<Survey['existingRules']>;
+  exclusiveGroups(stacks: readonly IConstruct[]): ReturnType<Survey['exclusiveGroups']>;
+};
+
+/** Collects one stack's declarations, and has the back end write their plan when the stack is synthesized. */
+export abstract class StackPlanner extends Construct {
+  protected static find(stack: IConstruct): StackPlanner | undefined {
+    return stack.node.tryFindChild(PLANNER_ID) as StackPlanner | undefined;
+  }
+
+  private readonly declarers = new Map<Declaration, Construct>();
+  private readonly warned = new Set<string>();
+  private written: IConstruct[] = [];
+  private plannedCount = 0;
+  private isCurrent = false;
+
+  protected constructor(private readonly plannedStack: Construct) {
+    super(plannedStack, PLANNER_ID);
+    this.node.addValidation({
+      validate: () =>
+        [...this.declarers.keys()]
+          .slice(this.plannedCount)
+          .map(
+            ({ path }) => `${path} came after its stack was planned, and has no rules. Create it outside an aspect.`,
+          ),
+    });
+  }
+
+  public register(construct: Construct, declaration: Declaration): void {
+    this.declarers.set(declaration, construct);
+    this.isCurrent = false;
+  }
+
+  /** Does nothing while the last plan still holds. Otherwise it replaces what the last plan wrote. */
+  protected plan(): void {
+    if (this.isCurrent) return;
+    this.isCurrent = true;
+    this.written.splice(0).forEach(detach);
+    try {
+      this.writePlan();
+    } catch (error) {
+      // A second synthesis must fail again, not succeed without rules.
+      this.isCurrent = false;
+      throw error;
+    }
+  }
+
+  /** Makes the next `plan` start afresh. */
+  protected expire(): void {
+    this.isCurrent = false;
+  }
+
+  protected abstract survey(): FrameworkSurvey;
+  /** Each of the `write` methods returns the constructs that it added. */
+  protected abstract writeGroup(plan: GroupPlan): IConstruct[];
+  protected abstract writeAcl(plan: AclPlan): IConstruct[];
+  protected abstract warn(construct: Construct, warning: Warning): void;
+
+  protected writePrerequisites(): IConstruct[] {
+    return [];
+  }
+
+  private writePlan(): void {
+    const { groups, acls, warnings } = planStack([...this.declarers.keys()], this.fullSurvey());
+    this.plannedCount = this.declarers.size;
+    for (const rule of groups.flatMap((group) => group.displaced)) rule.remove?.();
+    this.written = [
+      ...this.writePrerequisites(),
+      ...groups.flatMap((group) => this.writeGroup(group)),
+      ...acls.flatMap((acl) => this.writeAcl(acl)),
+    ];
+    for (const warning of warnings) {
+      const key = `${warning.declaration.path} ${warning.text}`;
+      const construct = this.declarers.get(warning.declaration);
+      if (construct && !this.warned.has(key)) this.warn(construct, warning);
+      this.warned.add(key);
+    }
+  }
+
+  private fullSurvey(): Survey {
+    const survey = this.survey();
+    return {
+      ...survey,
+      stackPath: this.plannedStack.node.path,
+      existingRules: (paths) => survey.existingRules(this.withPlannedStacks(paths)),
+      exclusiveGroups: (paths) => survey.exclusiveGroups(this.withPlannedStacks(paths)),
+      otherDeclarations: () =>
+        this.node.root.node
+          .findAll()
+          .flatMap((each) => (each instanceof StackPlanner && each !== this ? [...each.declarers.keys()] : [])),
+    };
+  }
+
+  /** A group's own stack is planned first, so that its rules are seen whichever stack is synthesized first. */
+  private withPlannedStacks(paths: readonly string[]): IConstruct[] {
+    const { root } = this.node;
+    const others = paths.length === 0 ? [] : root.node.findAll().filter((each) => paths.includes(each.node.path));
+    for (const stack of others) StackPlanner.find(stack)?.plan();
+    return [this.plannedStack, ...others];
+  }
+}

@@ -1,0 +1,25 @@
+import type { ISecurityGroup } from 'aws-cdk-lib/aws-ec2';
+import type { Construct } from 'constructs';
+import { ACM, type AcmHubSpokeOptions } from '../platforms/acm';
+import { PlatformRules } from './rules';
+import type { VpcOptions } from './vpc-props';
+
+/** Props of `AcmHubSpokeRules`. */
+export interface AcmHubSpokeRulesProps extends AcmHubSpokeOptions, VpcOptions {}
+
+/** A Red Hat Advanced Cluster Management hub and its managed clusters. */
+export class AcmHubSpokeRules extends PlatformRules {
+  public constructor(scope: Construct, id = 'AcmHubSpokeRules', props: AcmHubSpokeRulesProps = {}) {
+    super(scope, id, ACM, props);
+  }
+
+  /** The security group of the hub. */
+  public get hub(): ISecurityGroup {
+    return this._groupOf('hub');
+  }
+
+  /** The security group of the managed clusters. */
+  public get spokes(): ISecurityGroup {
+    return this._groupOf('spokes');
+  }
+}

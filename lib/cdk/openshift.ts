@@ -1,0 +1,55 @@
+import type { ISecurityGroup } from 'aws-cdk-lib/aws-ec2';
+import type { Construct } from 'constructs';
+import { OPENSHIFT, OPENSHIFT_MASTERS, OPENSHIFT_WORKERS, type OpenShiftOptions } from '../platforms/openshift';
+import { PlatformRules } from './rules';
+import type { VpcOptions } from './vpc-props';
+
+/** Props of `OpenShiftClusterRules`. */
+export interface OpenShiftClusterRulesProps extends OpenShiftOptions, VpcOptions {}
+
+/** An OpenShift cluster, with one security group for each role. */
+export class OpenShiftClusterRules extends PlatformRules {
+  public constructor(scope: Construct, id = 'OpenShiftClusterRules', props: OpenShiftClusterRulesProps = {}) {
+    super(scope, id, OPENSHIFT, props);
+  }
+
+  /** The security group of the masters. */
+  public get master(): ISecurityGroup {
+    return this._groupOf('master');
+  }
+
+  /** The security group of the workers. */
+  public get worker(): ISecurityGroup {
+    return this._groupOf('worker');
+  }
+}
+
+/** Props of `OpenShiftMasterRules`. */
+export interface OpenShiftMasterRulesProps extends OpenShiftOptions, VpcOptions {}
+
+/** The masters' side of an OpenShift cluster. The workers are only referred to. */
+export class OpenShiftMasterRules extends PlatformRules {
+  public constructor(scope: Construct, id = 'OpenShiftMasterRules', props: OpenShiftMasterRulesProps = {}) {
+    super(scope, id, OPENSHIFT_MASTERS, props);
+  }
+
+  /** The security group of the masters. */
+  public get master(): ISecurityGroup {
+    return this._groupOf('master');
+  }
+}
+
+/** Props of `OpenShiftWorkerRules`. */
+export interface OpenShiftWorkerRulesProps extends OpenShiftOptions, VpcOptions {}
+
+/** The workers' side of an OpenShift cluster. The masters are only referred to. */
+export class OpenShiftWorkerRules extends PlatformRules {
+  public constructor(scope: Construct, id = 'OpenShiftWorkerRules', props: OpenShiftWorkerRulesProps = {}) {
+    super(scope, id, OPENSHIFT_WORKERS, props);
+  }
+
+  /** The security group of the workers. */
+  public get worker(): ISecurityGroup {
+    return this._groupOf('worker');
+  }
+}

@@ -1,0 +1,42 @@
+import { Annotations, Aspects, Stack } from 'aws-cdk-lib';
+import type { Construct, IConstruct } from 'constructs';
+import { type FrameworkSurvey, StackPlanner } from '../backend/stack-planner';
+import type { Warning } from '../model/warnings';
+import type { AclPlan, GroupPlan } from '../plan/types';
+import { writeAcl, writeGroup } from './resources';
+import { surveyCdk } from './survey';
+
+/** Before CDK's own aspects and the user's, which must find the planned resources in place. */
+const ASPECT_PRIORITY = 10;
+
+export class CdkPlanner extends StackPlanner {
+  public static of(construct: Construct): StackPlanner {
+    const stack = Stack.of(construct);
+    return StackPlanner.find(stack) ?? new CdkPlanner(stack);
+  }
+
+  private constructor(private readonly stack: Stack) {
+    super(stack);
+    const visit = (node: IConstruct): void => {
+      if (node === stack) this.plan();
+    };
+    Aspects.of(stack).add({ visit }, { priority: ASPECT_PRIORITY });
+  }
+
+  protected survey(): FrameworkSurvey {
+    return surveyCdk(this.stack);
+  }
+
+  protected writeGroup(plan: GroupPlan): IConstruct[] {
+    return writeGroup(this, plan);
+  }
+
+  protected writeAcl(plan: AclPlan): IConstruct[] {
+    return writeAcl(this, plan);
+  }
+
+  protected warn(construct: Construct, { id, text }: Warning): void {
+    // CDK appends the id to the text.
+    Annotations.of(construct).addWarningV2(id, text);
+  }
+}

@@ -1,0 +1,36 @@
+import { type ISecurityGroup, SecurityGroup } from 'aws-cdk-lib/aws-ec2';
+import type { Construct } from 'constructs';
+import { publicFlows } from '../declare/outputs';
+import { declareRancherNodes } from '../declare/rancher-nodes';
+import type { Flow } from '../model/flow';
+import type { RancherNodesOptions } from '../platforms/rancher-nodes';
+import { adoptGroup, groupProps } from './groups';
+import { CdkPlanner } from './planner';
+import { cdkDialect } from './tokens';
+import type { VpcOptions } from './vpc-props';
+
+/** Props of `RancherNodesSecurityGroup`. */
+export interface RancherNodesSecurityGroupProps extends RancherNodesOptions, VpcOptions {}
+
+/** The one security group that Rancher documents for all nodes of a cluster on EC2. */
+export class RancherNodesSecurityGroup extends SecurityGroup {
+  /** Every flow that the group lets through, with its purpose and citation. */
+  public readonly flows: Flow[];
+
+  public constructor(scope: Construct, id = 'RancherNodesSecurityGroup', props: RancherNodesSecurityGroupProps = {}) {
+    super(scope, id, groupProps(props.allowAllOutbound));
+    const declaration = declareRancherNodes(props, {
+      path: this.node.path,
+      dialect: cdkDialect(this),
+      vpcId: props.vpc?.vpcId,
+      createGroup: (spec) => adoptGroup(this, spec),
+    });
+    this.flows = publicFlows(declaration);
+    CdkPlanner.of(this).register(this, declaration);
+  }
+
+  /** The group of the nodes: this one. */
+  public get nodes(): ISecurityGroup {
+    return this;
+  }
+}

@@ -1,0 +1,67 @@
+import { CfnElement, CfnResource, DefaultTokenResolver, Reference, Stack, Token, Tokenization } from 'aws-cdk-lib';
+import type { IPostProcessor, IResolvable, IResolveContext } from 'aws-cdk-lib';
+import type { IVpc } from 'aws-cdk-lib/aws-ec2';
+import type { IConstruct } from 'constructs';
+import type { Dialect } from '../model/declaration';
+import { stackMark } from '../plan/identity';
+
+/** What `Vpc.fromLookup` and `StringParameter.valueFromLookup` give before the lookup has run. */
+const PLACEHOLDER_RANGE = '1.2.3.4/5';
+const PLACEHOLDER_VPC = 'vpc-12345';
+const PLACEHOLDER_PREFIX = 'dummy-value-for-';
+
+/** Attributes that give the same ID as `Ref` does. */
+const ID_ATTRIBUTES: Record<string, string | undefined> = {
+  'AWS::EC2::PrefixList': 'PrefixListId',
+  'AWS::EC2::SecurityGroup': 'GroupId',
+  'AWS::EC2::Subnet': 'SubnetId',
+  'AWS::EC2::VPC': 'VpcId',
+};
+
+export function cdkDialect(scope: IConstruct): Dialect {
+  const isLookupPending = (): boolean =>
+    scope.node.root.node.findAll().some((each) => isVpc(each) && each.vpcId === PLACEHOLDER_VPC);
+  return {
+    vpcProp: 'vpc',
+    kindOf(text) {
+      if (Token.isUnresolved(text)) return 'token';
+      if (Token.isUnresolved([text])) return 'list';
+      const isPlaceholder = text.startsWith(PLACEHOLDER_PREFIX) || (text === PLACEHOLDER_RANGE && isLookupPending());
+      return isPlaceholder ? 'placeholder' : 'text';
+    },
+  };
+}
+
+/** Imported and looked-up VPCs are no instances of `Vpc`. */
+export function isVpc(construct: IConstruct): construct is IVpc {
+  return 'vpcId' in construct && 'selectSubnets' in construct;
+}
+
+/** Resolves tokens to text that names their targets, whichever stack asks, and whether or not it has imported them. */
+export function resolveToNames(value: unknown, stack: Stack): unknown {
+  return Tokenization.resolve(value, { scope: stack, resolver: NAMING_RESOLVER });
+}
+
+export function spell(value: unknown, stack: Stack): string {
+  return asText(resolveToNames(value, stack));
+}
+
+function asText(resolved: unknown): string {
+  if (typeof resolved === 'string' || typeof resolved === 'number') return String(resolved);
+  return resolved === undefined ? '' : `\${${JSON.stringify(resolved)}}`;
+}
+
+class NamingResolver extends DefaultTokenResolver {
+  public override resolveToken(token: IResolvable, context: IResolveContext, postProcessor: IPostProcessor): unknown {
+    if (!Reference.isReference(token) || !CfnElement.isCfnElement(token.target)) {
+      return super.resolveToken(token, context, postProcessor);
+    }
+    const { target, displayName } = token;
+    const home = Stack.of(target);
+    const idAttribute = CfnResource.isCfnResource(target) ? ID_ATTRIBUTES[target.cfnResourceType] : undefined;
+    const attribute = displayName === 'Ref' || displayName === idAttribute ? '' : `.${displayName}`;
+    return `\${${stackMark(home.node.path)}${String(home.resolve(target.logicalId))}${attribute}}`;
+  }
+}
+
+const NAMING_RESOLVER = new NamingResolver({ join: (left, right) => asText(left) + asText(right) });

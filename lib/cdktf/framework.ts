@@ -1,0 +1,24 @@
+// The only file that imports CDKTF, so that a build for a fork of it rewrites one file.
+// It takes the provider's submodules: loading the provider's root costs seconds and half a gigabyte.
+export {
+  Annotations,
+  Aspects,
+  DefaultTokenResolver,
+  ref,
+  StringConcat,
+  TerraformDataSource,
+  TerraformResource,
+  TerraformStack,
+  Token,
+  Tokenization,
+} from 'cdktf';
+export type { IPostProcessor, IResolvable, IResolveContext } from 'cdktf';
+export type { DataAwsSubnet } from '@cdktf/provider-aws/lib/data-aws-subnet';
+export { NetworkAcl } from '@cdktf/provider-aws/lib/network-acl';
+export type { NetworkAclIngress } from '@cdktf/provider-aws/lib/network-acl';
+export { NetworkAclAssociation } from '@cdktf/provider-aws/lib/network-acl-association';
+export { AwsProvider } from '@cdktf/provider-aws/lib/provider';
+export { SecurityGroup } from '@cdktf/provider-aws/lib/security-group';
+export type { Subnet } from '@cdktf/provider-aws/lib/subnet';
+export { VpcSecurityGroupEgressRule } from '@cdktf/provider-aws/lib/vpc-security-group-egress-rule';
+export { VpcSecurityGroupIngressRule } from '@cdktf/provider-aws/lib/vpc-security-group-ingress-rule';

@@ -1,0 +1,35 @@
+import type { Construct } from 'constructs';
+import { RANCHER, type RancherClusterOptions } from '../platforms/rancher';
+import type { SecurityGroup } from './framework';
+import { PlatformRules } from './rules';
+import type { VpcOptions } from './vpc-props';
+
+/** Props of `RancherClusterRules`. */
+export interface RancherClusterRulesProps extends RancherClusterOptions, VpcOptions {}
+
+/** A Rancher server and a cluster that it manages, with one security group for each role. */
+export class RancherClusterRules extends PlatformRules {
+  public constructor(scope: Construct, id = 'RancherClusterRules', props: RancherClusterRulesProps = {}) {
+    super(scope, id, RANCHER, props);
+  }
+
+  /** The security group of the Rancher server. */
+  public get server(): SecurityGroup {
+    return this._groupOf('server');
+  }
+
+  /** The security group of the etcd nodes. */
+  public get etcd(): SecurityGroup {
+    return this._groupOf('etcd');
+  }
+
+  /** The security group of the control plane nodes. */
+  public get controlPlane(): SecurityGroup {
+    return this._groupOf('controlPlane');
+  }
+
+  /** The security group of the worker nodes. */
+  public get worker(): SecurityGroup {
+    return this._groupOf('worker');
+  }
+}

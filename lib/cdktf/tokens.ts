@@ -1,0 +1,44 @@
+import type { Dialect } from '../model/declaration';
+import { stackMark } from '../plan/identity';
+import type { Tags } from '../plan/types';
+import { DefaultTokenResolver, ref, StringConcat, Token, Tokenization } from './framework';
+import type { IPostProcessor, IResolvable, IResolveContext, TerraformStack } from './framework';
+
+/** An interpolation or a directive that is not one of CDKTF's own tokens. */
+const TEMPLATE_START = /\$(?=\{(?!TfToken\[))|%(?=\{)/g;
+
+export const CDKTF_DIALECT: Dialect = {
+  vpcProp: 'vpcId',
+  kindOf(text) {
+    if (Token.isUnresolved(text)) return 'token';
+    if (Token.isUnresolved([text])) return 'list';
+    return text.includes('${') ? 'expression' : 'text';
+  },
+};
+
+/** Keeps Terraform from evaluating a user's text. Tokens in it still work. */
+export function asLiteral(text: string): string {
+  return text.replace(TEMPLATE_START, (sign) => sign + sign);
+}
+
+/** Gives nothing for no tags: an empty map would differ from the state after each apply. */
+export function literalTags(tags: Tags): Record<string, string> | undefined {
+  const entries = Object.entries(tags).map(([key, value]) => [asLiteral(key), asLiteral(value)] as const);
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+/** Resolves tokens to text that names their targets, whichever stack asks, and without tying two stacks together. */
+export function resolveToNames(value: unknown, stack: TerraformStack): unknown {
+  return Tokenization.resolve(value, { scope: stack, resolver: NAMING_RESOLVER });
+}
+
+class NamingResolver extends DefaultTokenResolver {
+  public override resolveToken(token: IResolvable, context: IResolveContext, postProcessor: IPostProcessor): unknown {
+    // CDKTF does not export the class of its references.
+    const { identifier, originStack } = token as { identifier?: string; originStack?: TerraformStack };
+    const named = identifier && originStack ? ref(stackMark(originStack.node.path) + identifier) : token;
+    return super.resolveToken(named, context, postProcessor);
+  }
+}
+
+const NAMING_RESOLVER = new NamingResolver(new StringConcat());

@@ -1,0 +1,9 @@
+/** Where a construct's groups and ACLs are created. */
+export interface VpcOptions {
+  /**
+   * The ID of the VPC.
+   *
+   * @default - the stack's only VPC or else, with a warning, the account's default VPC
+   */
+  readonly vpcId?: string;
+}

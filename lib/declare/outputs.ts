@@ -1,0 +1,35 @@
+import type { Declaration } from '../model/declaration';
+import { fail } from '../model/errors';
+import type { Flow } from '../model/flow';
+
+/** The flows as users see them. */
+export function publicFlows(declaration: Declaration): Flow[] {
+  return declaration.flows.map(({ source, destination, protocol, fromPort, toPort, purpose, citation, erratum }) => ({
+    source,
+    destination,
+    protocol,
+    ...(fromPort !== undefined && { fromPort, toPort }),
+    purpose,
+    citation,
+    ...(erratum !== undefined && { erratum }),
+  }));
+}
+
+/** The framework's object for the one group of a cluster role. */
+export function groupResource(declaration: Declaration, role: string): unknown {
+  const where = `${declaration.path}: ${role}`;
+  const create = 'To have one created, leave the prop out or give it Hosts.subnets.';
+  const party = declaration.parties.find((each) => each.name === role);
+  if (!party) fail(where, `there is no security group to read, since the role was given nobody. ${create}`);
+
+  const resources = new Set(party.groups.map((group) => group.resource));
+  if (resources.size === 0) {
+    fail(
+      where,
+      'there is no security group to read: the role was given only ranges, prefix lists or peer groups, ' +
+        `so it lives elsewhere. ${create}`,
+    );
+  }
+  if (resources.size > 1) fail(where, `the role was given ${resources.size} security groups. Use the one you need.`);
+  return party.groups[0].resource ?? fail(where, 'the security group was given by its ID. Use that ID.');
+}

@@ -1,0 +1,28 @@
+import type { Declaration } from '../model/declaration';
+import { fail } from '../model/errors';
+import { NODE_DRIVER_MARK, RANCHER_NODES, type RancherNodesOptions } from '../platforms/rancher-nodes';
+import { declare, type DeclareContext } from './declare';
+import { readGroupName, readGroupText } from './text';
+
+const [ROLE] = RANCHER_NODES.roles;
+
+/** Declares the construct that is a security group itself, and so has a name and a description to check. */
+export function declareRancherNodes(options: RancherNodesOptions, context: DeclareContext): Declaration {
+  const { path, dialect } = context;
+  const { securityGroupName: name, description } = options;
+  if (name !== undefined) readGroupName(`${path}: securityGroupName`, name, dialect);
+  if (description !== undefined) readGroupText(`${path}: description`, description, dialect);
+
+  const ownProps = ['securityGroupName', 'description'];
+  const createGroup: DeclareContext['createGroup'] = (spec) =>
+    context.createGroup({ ...spec, name, description: description ?? spec.description });
+  const declaration = declare(RANCHER_NODES, options, { ...context, selfRole: ROLE, ownProps, createGroup });
+  if (name === NODE_DRIVER_MARK && NODE_DRIVER_MARK in declaration.tags) {
+    fail(
+      path,
+      `the group is both named and tagged "${NODE_DRIVER_MARK}", so Rancher's node driver would take it for its own ` +
+        'and open it to the world. Change securityGroupName, or drop the tag.',
+    );
+  }
+  return declaration;
+}

@@ -1,0 +1,58 @@
+import type { Family } from './cidr';
+
+/** A security group that rules are written on, as a back end presents it. */
+export interface Group {
+  /** Read only when the stack is planned: in CDKTF, reading an ID fixes the resource's address. */
+  readonly id: () => string;
+  /** The construct's path. Absent when the user typed the ID. */
+  readonly path?: string;
+  /** `open` groups get no outbound rules, since in CloudFormation one such rule takes the allow-all away. */
+  readonly outbound: 'open' | 'closed' | 'unknown';
+  readonly allowsAllIpv6?: boolean;
+  /** Why rules cannot be written on it, and the way out. */
+  readonly problem?: string;
+  /** The framework's own object, likewise absent for a typed ID. */
+  readonly resource?: unknown;
+}
+
+/** A range as the user gave it: text, or a token. */
+export interface RangeText {
+  readonly text: string;
+  /** Set where the family is known without reading the text. */
+  readonly family?: Family;
+}
+
+export interface SubnetText {
+  readonly id: string;
+  /** The construct's path. Absent when the user typed the ID. */
+  readonly path?: string;
+  /** Empty when the range is unknown. */
+  readonly ranges: readonly RangeText[];
+  readonly vpcId?: string;
+}
+
+/** One part of a host set, not yet checked. */
+export type Place =
+  | { readonly kind: 'range'; readonly range: RangeText }
+  | { readonly kind: 'prefixList'; readonly id: string; readonly maxEntries: number }
+  | { readonly kind: 'peerGroup'; readonly id: string; readonly ownerAccount?: string }
+  | { readonly kind: 'group'; readonly group: Group }
+  | { readonly kind: 'subnet'; readonly subnet: SubnetText }
+  | { readonly kind: 'role'; readonly name: string }
+  | { readonly kind: 'refused'; readonly problem: string };
+
+/** Where a party's machines are. `Hosts` makes them. */
+export class HostSet {
+  /** @internal */
+  public static _of(places: readonly Place[]): HostSet {
+    return new HostSet(places);
+  }
+
+  // The private member keeps a string or a list from passing for a host set in the published types.
+  private constructor(private readonly places: readonly Place[]) {}
+
+  /** @internal */
+  public get _places(): readonly Place[] {
+    return this.places;
+  }
+}

@@ -1,0 +1,97 @@
+import { ANYWHERE } from './cidr';
+import { quote } from './errors';
+import { HostSet, type Place, type SubnetText } from './host-set';
+
+/** The factories that both back ends' `Hosts` inherit. */
+export abstract class CommonHosts {
+  /**
+   * IPv4 or IPv6 ranges, bare addresses or string tokens. An empty list is nobody.
+   *
+   * A token must resolve to a range with its prefix length. It is taken for IPv4 unless it reads a resource's IPv6
+   * range; use `ipv6Cidrs` for other IPv6 tokens.
+   */
+  public static cidrs(...cidrs: string[]): HostSet {
+    return HostSet._of(cidrs.map((text) => ({ kind: 'range', range: { text } })));
+  }
+
+  /** IPv6 ranges. Needed only for tokens, such as a parameter, whose family cannot be seen. */
+  public static ipv6Cidrs(...cidrs: string[]): HostSet {
+    return HostSet._of(cidrs.map((text) => ({ kind: 'range', range: { text, family: 'ipv6' } })));
+  }
+
+  /** Every IPv4 address. */
+  public static anywhere(): HostSet {
+    return CommonHosts.cidrs(ANYWHERE.ipv4.text);
+  }
+
+  /** Every IPv6 address. */
+  public static anywhereIpv6(): HostSet {
+    return CommonHosts.cidrs(ANYWHERE.ipv6.text);
+  }
+
+  /**
+   * A managed prefix list.
+   *
+   * @param id The list's ID.
+   * @param maxEntries Its maximum size or, for one of AWS's lists, its weight. Each rule costs that much of the quota.
+   */
+  public static prefixList(id: string, maxEntries: number): HostSet {
+    return HostSet._of([{ kind: 'prefixList', id, maxEntries }]);
+  }
+
+  /**
+   * A security group that rules refer to, and that is never written on.
+   *
+   * @param id The group's ID.
+   * @param ownerAccount The account that owns it, if that is not the stack's own.
+   */
+  public static peerGroup(id: string, ownerAccount?: string): HostSet {
+    return HostSet._of([{ kind: 'peerGroup', id, ownerAccount }]);
+  }
+
+  /**
+   * A subnet in which the party's machines live.
+   *
+   * @param id The subnet's ID.
+   * @param cidr Its range.
+   * @param ipv6Cidr Its IPv6 range, if it is dual-stack.
+   */
+  public static subnet(id: string, cidr: string, ipv6Cidr?: string): HostSet {
+    const ipv6 = ipv6Cidr === undefined ? [] : [{ text: ipv6Cidr, family: 'ipv6' as const }];
+    return subnetSet([{ id, ranges: [{ text: cidr }, ...ipv6] }]);
+  }
+
+  /** In `extraFlows`: one of the construct's own parties, by the name of its prop. */
+  public static role(name: string): HostSet {
+    return HostSet._of([{ kind: 'role', name }]);
+  }
+
+  /** Nobody, on purpose. */
+  public static none(): HostSet {
+    return HostSet._of([]);
+  }
+
+  /** All of them. Beside a group, subnets say where that group's machines live. */
+  public static union(...sets: HostSet[]): HostSet {
+    return HostSet._of(sets.flatMap(placesOf));
+  }
+}
+
+export function placesOf(value: unknown): readonly Place[] {
+  return (
+    (value as HostSet | undefined)?._places ??
+    refused(`${quote(value)} is no host set. Make one with Hosts, such as Hosts.cidrs('192.0.2.0/24').`)._places
+  );
+}
+
+/** A host set that fails in the construct that is given it, where the message can name the path and the prop. */
+export function refused(problem: string): HostSet {
+  return HostSet._of([{ kind: 'refused', problem }]);
+}
+
+export function subnetSet(subnets: readonly SubnetText[]): HostSet {
+  if (subnets.length > 0) return HostSet._of(subnets.map((subnet) => ({ kind: 'subnet', subnet })));
+  return refused(
+    'Hosts.subnets() was given no subnet. Check that the VPC has subnets of that kind, or use Hosts.none() for nobody.',
+  );
+}

@@ -1,0 +1,25 @@
+import { type Cidr, type Family, parseCidr } from './cidr';
+import { fail, quote } from './errors';
+
+/** Reads a range that a user gave, and refuses what might not mean what they think. */
+export function readCidr(where: string, text: string, family?: Family): Cidr {
+  const parsed = parseCidr(text.trim());
+  if (!parsed) {
+    fail(
+      where,
+      `${quote(text)} is no address range. Give each range as a string of its own, such as '192.0.2.0/24', ` +
+        "'192.0.2.7' or '2001:db8::/32', without leading zeros.",
+    );
+  }
+  if (parsed.hasHostBits) {
+    fail(
+      where,
+      `${quote(text)} has host bits set. Write '${parsed.cidr.text}' for the whole range, ` +
+        'or leave out the prefix length for the one address.',
+    );
+  }
+  if (family && family !== parsed.cidr.family) {
+    fail(where, `${quote(text)} stands where an IPv6 range belongs. Give it to Hosts.cidrs, or as a subnet's cidr.`);
+  }
+  return parsed.cidr;
+}

@@ -1,0 +1,73 @@
+import { groupBy, unique } from '../model/collections';
+import { fail } from '../model/errors';
+import type { AddressBook } from './addresses';
+import { identify, isAppWide } from './identity';
+import { type Layout, rangesOfSubnet, type Subnet } from './layout';
+import type { Sighting, Survey } from './types';
+
+/** A subnet that gets an ACL, and the constructs that have a cluster role in it. */
+export interface Claim {
+  readonly subnet: Subnet;
+  /** The first role that lives there, for messages. */
+  readonly where: string;
+  readonly claimants: readonly Layout[];
+}
+
+export function claimSubnets(layouts: readonly Layout[], addresses: AddressBook, survey: Survey): Claim[] {
+  const mentions = layouts.flatMap((layout) => {
+    const ofLayout = layout.sites
+      .filter((site) => site.party.isRole)
+      .flatMap((site) => addresses.subnetsOf(site).map((subnet) => ({ subnet, where: site.where, layout })));
+    if (ofLayout.length > 0) return ofLayout;
+    return fail(
+      layout.declaration.path,
+      'networkAcls is true, but no cluster role has a subnet to put an ACL on. Give the roles Hosts.subnets.',
+    );
+  });
+
+  const claims = [...groupBy(mentions, ({ subnet }) => subnet.id.key).values()].map((ofSubnet) => {
+    const ranges = ofSubnet.flatMap(({ subnet, where }) => rangesOfSubnet(subnet, where));
+    const [{ subnet, where }] = ofSubnet;
+    return { subnet: { ...subnet, ranges }, where, claimants: unique(ofSubnet.map(({ layout }) => layout)) };
+  });
+  if (claims.length > 0) refuseOccupiedSubnets(claims, survey);
+  return claims;
+}
+
+function refuseOccupiedSubnets(claims: readonly Claim[], survey: Survey): void {
+  const byKey = new Map(claims.map((claim) => [claim.subnet.id.key, claim]));
+  const refuse = (sightings: readonly Sighting[], problem: (path: string) => string): void => {
+    for (const { id, path } of sightings) {
+      const identity = identify(id, survey);
+      const isComparable = isAppWide(identity) || path.startsWith(`${survey.stackPath}/`);
+      const claim = isComparable ? byKey.get(identity.key) : undefined;
+      if (claim) fail(claim.where, `subnet ${claim.subnet.name} ${problem(path)}`);
+    }
+  };
+
+  refuse(
+    survey.natGateways(),
+    (path) =>
+      `holds the NAT gateway ${path}, and an ACL made for the cluster would cut off all who use it. ` +
+      'Put the role in a subnet without one, or turn networkAcls off.',
+  );
+  refuse(
+    survey.aclAssociations(),
+    (path) => `already gets a network ACL from ${path}, and can have only one. Remove that, or turn networkAcls off.`,
+  );
+  refuse(
+    claimsOfOtherStacks(survey),
+    (path) =>
+      `also gets a network ACL from ${path}, in another stack, and can have only one. ` +
+      'Move both constructs into one stack, where they share the ACL.',
+  );
+}
+
+function claimsOfOtherStacks(survey: Survey): Sighting[] {
+  return survey
+    .otherDeclarations()
+    .filter((declaration) => declaration.networkAcls)
+    .flatMap(({ path, parties }) =>
+      parties.filter((party) => party.isRole).flatMap((party) => party.subnets.map(({ id }) => ({ id, path }))),
+    );
+}

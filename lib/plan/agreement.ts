@@ -1,0 +1,52 @@
+import { groupBy, unique } from '../model/collections';
+import { fail, quote } from '../model/errors';
+import { type Layout, nameOfGroup } from './layout';
+import type { Survey, Tags } from './types';
+
+/** Constructs that share a group or a subnet get one plan for it, so none of them may be overruled in silence. */
+export function refuseDisagreement(layouts: readonly Layout[], survey: Survey): void {
+  const uses = layouts.flatMap((layout) =>
+    layout.sites.flatMap((site) => [
+      ...site.groups.map((each) => ({ key: each.id.key, name: `security group ${nameOfGroup(each)}`, layout })),
+      // A lookup's placeholders repeat the same IDs for different subnets.
+      ...(site.party.awaitsLookup ? [] : site.subnets).map((each) => ({
+        key: each.id.key,
+        name: `subnet ${each.name}`,
+        layout,
+      })),
+    ]),
+  );
+
+  for (const sharers of groupBy(uses, (use) => use.key).values()) {
+    const firstSeen = new Map<string, { path: string; value: unknown }>();
+    for (const layout of unique(sharers.map((use) => use.layout))) {
+      const { path } = layout.declaration;
+      for (const [setting, value] of sharedSettings(layout, survey)) {
+        const other = firstSeen.get(setting) ?? { path, value };
+        firstSeen.set(setting, other);
+        if (other.value === value) continue;
+        fail(
+          path,
+          `it shares ${sharers[0].name} with ${other.path}, but ${setting} is ${quote(value)} here and ` +
+            `${quote(other.value)} there. Give both the same value.`,
+        );
+      }
+    }
+  }
+}
+
+/** The tags of a resource that several constructs ask for. They have been seen to agree. */
+export function tagsOf(layouts: Iterable<Layout>): Tags {
+  return Object.fromEntries([...layouts].flatMap((layout) => Object.entries(layout.declaration.tags)));
+}
+
+function sharedSettings({ declaration }: Layout, survey: Survey): [string, unknown][] {
+  return [
+    ['networkAcls', declaration.networkAcls],
+    ...Object.entries(declaration.quotas).map(([name, value]): [string, unknown] => [`quotas.${name}`, value]),
+    ...Object.entries(declaration.tags).map(([key, value]): [string, unknown] => [
+      `the tag ${quote(survey.spell(key))}`,
+      survey.spell(value),
+    ]),
+  ];
+}

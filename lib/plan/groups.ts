@@ -1,0 +1,99 @@
+import { parseCidr } from '../model/cidr';
+import { byText, groupBy, unique } from '../model/collections';
+import { ruleDescription } from '../model/description';
+import { fail } from '../model/errors';
+import { ALL_TRAFFIC, describeTraffic } from '../model/traffic';
+import { tagsOf } from './agreement';
+import { type GroupDraft, type RuleDraft, ruleKey } from './group-draft';
+import { refuseGroupOverflow } from './group-quota';
+import { fingerprint, identify } from './identity';
+import { nameOfGroup } from './layout';
+import type { ExistingRule, GroupPlan, GroupRule, Survey } from './types';
+
+/** A group's draft beside the rules that the app already has on it, by `ruleKey`. */
+export interface SurveyedGroup extends GroupDraft {
+  readonly existing: ReadonlyMap<string, readonly ExistingRule[]>;
+}
+
+export function surveyGroups(drafts: readonly GroupDraft[], survey: Survey): SurveyedGroup[] {
+  const homes = unique(drafts.flatMap(({ id }) => id.stackPath ?? [])).filter((path) => path !== survey.stackPath);
+  const keyOf = (id: string): string => identify(id, survey).key;
+  const existing = groupBy(survey.existingRules(homes), (rule) => keyOf(rule.groupId));
+  const exclusive = groupBy(survey.exclusiveGroups(homes), (group) => keyOf(group.id));
+
+  return drafts.map((draft) => {
+    const owner = exclusive.get(draft.id.key)?.[0];
+    if (owner) {
+      fail(
+        draft.users[0].declaration.path,
+        `security group ${owner.path} has inline ingress or egress rules, so each apply would remove the rules ` +
+          'written on it here. Move its rules out, into VpcSecurityGroupIngressRule and VpcSecurityGroupEgressRule.',
+      );
+    }
+    // EC2 clears host bits before it looks for a duplicate.
+    const peerKeyOf = ({ peer }: ExistingRule): string => parseCidr(keyOf(peer))?.cidr.text ?? keyOf(peer);
+    const rules = existing.get(draft.id.key) ?? [];
+    return { ...draft, existing: groupBy(rules, (rule) => ruleKey(rule.direction, rule.traffic, peerKeyOf(rule))) };
+  });
+}
+
+/**
+ * Of two equal rules, the one that belongs with the group stays: it is the one that may be deployed already, and
+ * moving a rule from one resource to another can lose it.
+ */
+export function planGroup(group: SurveyedGroup, vpcId: string | undefined): GroupPlan {
+  const isOurs = group.creator !== undefined;
+  const displaced = new Set<ExistingRule>();
+  const kept = [...group.rules].filter(([key]) => {
+    const twins = group.existing.get(key) ?? [];
+    if (twins.length === 0) return true;
+    if (isOurs && twins.every((twin) => twin.remove)) {
+      twins.forEach((twin) => displaced.add(twin));
+      return true;
+    }
+    refuseConditionalTwin(group, twins);
+    return false;
+  });
+
+  const theirs = [...group.existing.values()].flat().filter((rule) => !displaced.has(rule));
+  const ours = kept.map(([, rule]) => rule);
+  refuseGroupOverflow(group, ours, theirs);
+
+  kept.sort(byText(([key]) => key));
+  const finish = ([key, rule]: [string, RuleDraft]): GroupRule => finishRule(group.id.key, key, rule);
+  return {
+    id: group.id,
+    group: group.group,
+    isOurs,
+    vpcId,
+    rules: kept.filter(([, rule]) => !rule.isAllowAll).map(finish),
+    allowAll: kept.filter(([, rule]) => rule.isAllowAll).map(finish),
+    displaced: [...displaced],
+  };
+}
+
+function refuseConditionalTwin(group: GroupDraft, twins: readonly ExistingRule[]): void {
+  if (!twins.every((twin) => twin.isConditional)) return;
+  fail(
+    group.users[0].declaration.path,
+    `${twins[0].path} is the same rule (${describeTraffic(twins[0].traffic)}) as one that security group ` +
+      `${nameOfGroup(group)} needs, but may not be deployed. Remove it, or its condition or count.`,
+  );
+}
+
+function finishRule(
+  groupKey: string,
+  key: string,
+  { direction, traffic, peer, purpose, askedBy }: RuleDraft,
+): GroupRule {
+  const ports = unique([traffic.fromPort, traffic.toPort].filter((port) => port !== undefined && port >= 0));
+  const protocol = traffic.protocol === ALL_TRAFFIC.protocol ? 'all' : traffic.protocol;
+  return {
+    idWords: [direction, `${protocol}${ports.join('to')}`, `x${fingerprint(groupKey, key)}`],
+    direction,
+    traffic,
+    peer,
+    description: ruleDescription(purpose),
+    tags: tagsOf(askedBy),
+  };
+}
