@@ -1,0 +1,27 @@
+import { AutoScalingGroup } from 'aws-cdk-lib/aws-autoscaling';
+import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import type { Construct } from 'constructs';
+
+export interface MachinesProps {
+  readonly vpc: ec2.IVpc;
+  readonly subnets: ec2.ISubnet[];
+  readonly securityGroup: ec2.ISecurityGroup;
+  readonly count: number;
+}
+
+/** Machines that carry one security group. They run a stock image: installing the cluster is up to you. */
+export function addMachines(scope: Construct, id: string, props: MachinesProps): AutoScalingGroup {
+  const launchTemplate = new ec2.LaunchTemplate(scope, `${id}Template`, {
+    instanceType: new ec2.InstanceType('m6i.xlarge'),
+    machineImage: ec2.MachineImage.latestAmazonLinux2023(),
+    securityGroup: props.securityGroup,
+    requireImdsv2: true,
+  });
+  return new AutoScalingGroup(scope, id, {
+    vpc: props.vpc,
+    vpcSubnets: { subnets: props.subnets },
+    launchTemplate,
+    minCapacity: props.count,
+    maxCapacity: props.count,
+  });
+}

@@ -1,0 +1,72 @@
+// Installs the package as a user would, beside one framework at a time, and runs the one-line program.
+// With an argument, it installs that (a git URL, say) in place of a fresh tarball.
+import assert from 'node:assert/strict';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { MANIFEST, run } from './project';
+
+interface User {
+  readonly name: string;
+  readonly packages: readonly string[];
+  readonly program: string;
+  readonly output: string;
+  readonly inboundRule: RegExp;
+}
+
+const VENDOR_INBOUND_ROWS = 12;
+
+const USERS: User[] = [
+  {
+    name: 'cdk',
+    packages: ['aws-cdk-lib'],
+    program: `
+      const { App, Stack } = require('aws-cdk-lib');
+      const { RancherNodesSecurityGroup } = require('cluster-firewall');
+      const app = new App({ outdir: 'out' });
+      new RancherNodesSecurityGroup(new Stack(app, 'Nodes'));
+      app.synth();`,
+    output: 'out/Nodes.template.json',
+    inboundRule: /"AWS::EC2::SecurityGroupIngress"/g,
+  },
+  {
+    name: 'cdktf',
+    packages: ['cdktf', '@cdktf/provider-aws'],
+    program: `
+      const { App, TerraformStack } = require('cdktf');
+      const { RancherNodesSecurityGroup } = require('cluster-firewall/cdktf');
+      const app = new App({ outdir: 'out' });
+      new RancherNodesSecurityGroup(new TerraformStack(app, 'nodes'));
+      app.synth();`,
+    output: 'out/stacks/nodes/cdk.tf.json',
+    inboundRule: /"ip_protocol": "(tcp|udp)"/g,
+  },
+];
+
+function pack(folder: string): string {
+  run('npm', ['pack', '--loglevel=error', '--pack-destination', folder]);
+  return join(folder, `${MANIFEST.name}-${MANIFEST.version}.tgz`);
+}
+
+function check(user: User, source: string, cwd: string): void {
+  mkdirSync(cwd);
+  writeFileSync(join(cwd, 'package.json'), '{}');
+  writeFileSync(join(cwd, 'app.js'), user.program);
+  const packages = [...user.packages, 'constructs'].map((name) => `${name}@${MANIFEST.devDependencies[name]}`);
+  run('npm', ['install', '--no-audit', '--no-fund', '--loglevel=error', source, ...packages], { cwd });
+  run(process.execPath, ['app.js'], { cwd });
+
+  assert.equal(readFileSync(join(cwd, user.output), 'utf8').match(user.inboundRule)?.length, VENDOR_INBOUND_ROWS);
+  for (const name of USERS.filter((other) => other !== user).flatMap((other) => other.packages)) {
+    assert.ok(!existsSync(join(cwd, 'node_modules', name)), `a ${user.name} user got ${name}`);
+  }
+  console.log(`The one-liner runs beside ${user.name} alone.`);
+}
+
+const scratch = mkdtempSync(join(tmpdir(), 'cluster-firewall-'));
+try {
+  const source = process.argv[2] ?? pack(scratch);
+  for (const user of USERS) check(user, source, join(scratch, user.name));
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
