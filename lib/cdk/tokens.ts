@@ -23,6 +23,7 @@ export function cdkDialect(scope: IConstruct): Dialect {
     scope.node.root.node.findAll().some((each) => isVpc(each) && each.vpcId === PLACEHOLDER_VPC);
   return {
     vpcProp: 'vpc',
+    isLookupPending,
     kindOf(text) {
       if (Token.isUnresolved(text)) return 'token';
       if (Token.isUnresolved([text])) return 'list';

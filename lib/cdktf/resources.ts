@@ -61,7 +61,7 @@ function writeRule(
       cidrIpv6: textIf(peer, 'ipv6'),
       prefixListId: textIf(peer, 'prefixList'),
       referencedSecurityGroupId: peer.kind === 'group' ? owner + peer.text : undefined,
-      description: asLiteral(description),
+      description: description && asLiteral(description),
       tags: literalTags(tags),
       provider,
     }),

@@ -9,6 +9,7 @@ const TEMPLATE_START = /\$(?=\{(?!TfToken\[))|%(?=\{)/g;
 
 export const CDKTF_DIALECT: Dialect = {
   vpcProp: 'vpcId',
+  isLookupPending: () => false,
   kindOf(text) {
     if (Token.isUnresolved(text)) return 'token';
     if (Token.isUnresolved([text])) return 'list';

@@ -33,7 +33,10 @@ export function readParty(path: string, name: string, places: readonly Place[], 
         ranges.push(...reader.range(place.range));
         break;
       case 'subnet':
-        subnets.push(...reader.subnet(place.subnet));
+        subnets.push(reader.subnet(place.subnet));
+        break;
+      case 'noSubnets':
+        subnets.push(reader.subnetToBeLookedUp());
         break;
       case 'group':
         groups.push(reader.group(place.group));
@@ -78,11 +81,23 @@ class PlaceReader {
     return [kind === 'text' ? readCidr(this.where, text, family) : { text: text.trim(), family }];
   }
 
-  public subnet(subnet: SubnetText): DeclaredSubnet[] {
+  public subnet(subnet: SubnetText): DeclaredSubnet {
     const ranges = subnet.ranges.flatMap((range) => this.range(range));
     const awaitsLookup = ranges.length < subnet.ranges.length;
     const id = awaitsLookup || subnet.path !== undefined ? subnet.id : this.id(subnet.id, SUBNET_ID);
-    return [{ id, name: subnet.path ?? id, ranges, vpcId: subnet.vpcId }];
+    return { id, name: subnet.path ?? id, ranges, vpcId: subnet.vpcId };
+  }
+
+  /** Until a VPC has been looked up, selecting its subnets by name finds none. */
+  public subnetToBeLookedUp(): DeclaredSubnet {
+    if (!this.dialect.isLookupPending()) {
+      fail(
+        this.where,
+        'Hosts.subnets() was given no subnet. Check that the VPC has subnets of that kind, or use Hosts.none() for nobody.',
+      );
+    }
+    this.sawPlaceholder = true;
+    return { id: '', name: '', ranges: [] };
   }
 
   public group(group: Group): Group {

@@ -57,6 +57,8 @@ export interface Party {
 /** The names under which the user's framework takes the VPC, and how it tells tokens from text. */
 export interface Dialect {
   readonly vpcProp: 'vpc' | 'vpcId';
+  /** Whether the app has a VPC that is yet to be looked up. */
+  isLookupPending(): boolean;
   /**
    * `token`: made by the framework. `expression`: typed in the engine's own syntax. `list`: an element of a list
    * token, which stands for nothing by itself. `placeholder`: what a lookup gives before it has run.

@@ -38,6 +38,7 @@ export type Place =
   | { readonly kind: 'peerGroup'; readonly id: string; readonly ownerAccount?: string }
   | { readonly kind: 'group'; readonly group: Group }
   | { readonly kind: 'subnet'; readonly subnet: SubnetText }
+  | { readonly kind: 'noSubnets' }
   | { readonly kind: 'role'; readonly name: string }
   | { readonly kind: 'refused'; readonly problem: string };
 

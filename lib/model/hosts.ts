@@ -90,8 +90,7 @@ export function refused(problem: string): HostSet {
 }
 
 export function subnetSet(subnets: readonly SubnetText[]): HostSet {
-  if (subnets.length > 0) return HostSet._of(subnets.map((subnet) => ({ kind: 'subnet', subnet })));
-  return refused(
-    'Hosts.subnets() was given no subnet. Check that the VPC has subnets of that kind, or use Hosts.none() for nobody.',
+  return HostSet._of(
+    subnets.length > 0 ? subnets.map((subnet) => ({ kind: 'subnet', subnet })) : [{ kind: 'noSubnets' }],
   );
 }

@@ -1,4 +1,4 @@
-import { ANYWHERE } from '../model/cidr';
+import { ANYWHERE, type Family } from '../model/cidr';
 import { unique } from '../model/collections';
 import { fail } from '../model/errors';
 import { icmpReplyTo, PATH_MTU } from '../model/icmp';
@@ -66,7 +66,8 @@ function allowOpenOutbound(into: Allowances, { declaration, families }: Layout):
 
 /** With anywhere, since the message comes from whichever router has the narrow link. */
 function allowPathMtu(into: Allowances): void {
-  for (const family of unique([...into.in, ...into.out].map(({ range }) => range.kind))) {
+  const families = [...into.in, ...into.out].map(({ range }) => range.kind);
+  for (const family of unique<Family>(['ipv4', ...families])) {
     const allowance = { traffic: PATH_MTU[family], range: knownRange(ANYWHERE[family]) };
     into.in.push(allowance);
     into.out.push(allowance);
@@ -78,11 +79,14 @@ function entriesOf({ subnet, claimants }: Claim, direction: Direction, allowance
   const needed = mergeAllowances(allowances).filter(({ range }) => !isWithin(range, subnet));
   const { path, quotas } = claimants[0].declaration;
   if (needed.length >= quotas.entriesPerAcl) {
+    const tokenCount = needed.filter(({ range }) => !range.cidr).length;
+    const aboutTokens = ` ${tokenCount} of the entries name tokens, which cannot merge: give their ranges as text.`;
     fail(
       path,
       `the network ACL of subnet ${subnet.name} needs ${needed.length} ${DIRECTION_WORDS[direction]} entries, and ` +
         `the quota is ${quotas.entriesPerAcl}, of which AWS's default deny takes one. Give fewer and wider ranges, ` +
-        'or adjacent ones, which merge, or have AWS raise the quota and set quotas.entriesPerAcl.',
+        'or adjacent ones, which merge, or have AWS raise the quota and set quotas.entriesPerAcl.' +
+        (tokenCount > 0 ? aboutTokens : ''),
     );
   }
   return numberEntries(direction, needed);

@@ -93,7 +93,7 @@ function finishRule(
     direction,
     traffic,
     peer,
-    description: ruleDescription(purpose),
+    description: ruleDescription(purpose) || undefined,
     tags: tagsOf(askedBy),
   };
 }

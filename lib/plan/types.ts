@@ -33,7 +33,8 @@ export interface GroupRule {
   readonly direction: Direction;
   readonly traffic: Traffic;
   readonly peer: Peer;
-  readonly description: string;
+  /** Absent if EC2 takes none of the purpose's characters. */
+  readonly description?: string;
   readonly tags: Tags;
 }
 

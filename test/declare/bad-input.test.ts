@@ -1,0 +1,110 @@
+import { type Fixture, synthOne } from '../support/fixture';
+import { FRAMEWORKS } from '../support/frameworks';
+
+describe.each(FRAMEWORKS)('bad input in $name', (framework) => {
+  const { Hosts, Ports } = framework.lib;
+  const flow = (fields: object) => ({
+    extraFlows: [
+      {
+        source: Hosts.role('worker'),
+        destination: Hosts.role('master'),
+        ports: [Ports.tcp(1)],
+        purpose: 'Test',
+        ...fields,
+      },
+    ],
+  });
+  const manyTags = Object.fromEntries(Array.from({ length: 50 }, (_, at) => [`key${at}`, '']));
+
+  // Each message has the prop, the value and then the way out.
+  const cases: [object | ((fixture: Fixture) => object), RegExp][] = [
+    [{ apiClients: Hosts.cidrs('10.0.0.0/33') }, /apiClients: "10\.0\.0\.0\/33" is no address range\. Give /],
+    [{ apiClients: Hosts.cidrs('010.0.0.1') }, /apiClients: "010\.0\.0\.1" is no address range.*leading zeros/],
+    [{ apiClients: Hosts.cidrs('') }, /apiClients: "" is no address range/],
+    [{ apiClients: Hosts.cidrs('x'.repeat(100_000)) }, /apiClients: "x{120}\.\.\." is no address range/],
+    [{ master: Hosts.cidrs('10.0.0.5/24') }, /master: "10\.0\.0\.5\/24" has host bits set\. Write '10\.0\.0\.0\/24'/],
+    [{ master: Hosts.cidrs('1.2.3.4/5') }, /master: "1\.2\.3\.4\/5" has host bits set/],
+    [{ apiClients: Hosts.cidrs(undefined) }, /apiClients: undefined is no address range\. Give a string/],
+    [{ apiClients: Hosts.cidrs(['10.0.0.0/8']) }, /apiClients: a list is no address range.*spread/],
+    [{ apiClients: Hosts.ipv6Cidrs('10.0.0.0/8') }, /apiClients: "10\.0\.0\.0\/8" stands where an IPv6 range belongs/],
+    [
+      (it) => ({ apiClients: Hosts.cidrs(...it.listParameter('Ranges')) }),
+      /apiClients: .* is a list token.*Fn\.select/,
+    ],
+    [(it) => ({ apiClients: Hosts.cidrs(it.lazy('10.0.0.5/24')) }), /apiClients: "10\.0\.0\.5\/24" has host bits/],
+    [{ apiClients: '10.0.0.0/8' }, /apiClients: "10\.0\.0\.0\/8" is no host set\. Make one with Hosts/],
+    [{ worker: null }, /worker: null is no host set/],
+    [{ apiClients: Hosts.union(Hosts.none(), undefined) }, /apiClients: undefined is no host set/],
+    [{ apiClients: Hosts.role('worker') }, /apiClients: Hosts\.role\("worker"\) works in extraFlows only/],
+    [{ worker: Hosts.subnets() }, /worker: Hosts\.subnets\(\) was given no subnet.*Hosts\.none/],
+    [(it) => ({ worker: Hosts.subnets([it.subnet('a', '10.0.0.0/24')]) }), /worker: a list is no (aws_)?subnet/],
+    [{ worker: Hosts.subnet('10.0.0.0/24', '10.0.0.0/24') }, /worker: "10\.0\.0\.0\/24" is no subnet ID/],
+    [{ worker: Hosts.subnet('subnet-1') }, /worker: undefined is no address range/],
+    [{ worker: Hosts.securityGroup('web') }, /worker: "web" is no security group/],
+    [{ worker: Hosts.peerGroup('111122223333/sg-1') }, /worker: "111122223333\/sg-1" is no security group ID/],
+    [{ worker: Hosts.peerGroup('sg-1', '1234') }, /worker: "1234" is no account ID/],
+    [{ apiClients: Hosts.prefixList('sg-1', 1) }, /apiClients: "sg-1" is no prefix list ID/],
+    [{ apiClients: Hosts.prefixList('pl-1', 0) }, /apiClients: maxEntries: 0 is out of range.*1 to 1000/],
+
+    [
+      flow({ ports: [Ports.tcp(70000)] }),
+      /extraFlows\[0\]\.ports: 70000 is no port\. Give a whole number from 0 to 65535/,
+    ],
+    [flow({ ports: [Ports.udp(-1)] }), /extraFlows\[0\]\.ports: -1 is no port/],
+    [flow({ ports: [Ports.tcp(80.5)] }), /extraFlows\[0\]\.ports: 80\.5 is no port/],
+    [flow({ ports: [Ports.tcp('80')] }), /extraFlows\[0\]\.ports: "80" is no port/],
+    [flow({ ports: [Ports.tcp(undefined)] }), /extraFlows\[0\]\.ports: undefined is no port/],
+    [flow({ ports: [Ports.tcpRange(90, 80)] }), /extraFlows\[0\]\.ports: the port range 90-80 ends before it starts/],
+    [flow({ ports: [Ports.protocol(256)] }), /extraFlows\[0\]\.ports: 256 is no protocol/],
+    [flow({ ports: [Ports.icmp(256)] }), /extraFlows\[0\]\.ports: 256 is no ICMP type/],
+    [flow({ ports: [Ports.icmp(-1, 4)] }), /extraFlows\[0\]\.ports: ICMP code 4 has no type/],
+    [flow({ ports: [443] }), /extraFlows\[0\]\.ports: 443 is no Ports/],
+    [flow({ ports: Ports.tcp(1) }), /extraFlows\[0\]\.ports: an object is no list/],
+    [flow({ ports: [] }), /extraFlows\[0\]\.ports: no port is listed/],
+    [flow({ source: Hosts.role('node') }), /extraFlows\[0\]\.source: "node" is no party.*master, worker, apiClients/],
+    [flow({ source: Hosts.role('apiClients') }), /extraFlows\[0\]\.source: "apiClients" is not set/],
+    [flow({ destination: undefined }), /extraFlows\[0\]\.destination: undefined is no host set/],
+    [flow({ purpose: ' ' }), /extraFlows\[0\]\.purpose: " " is empty/],
+    [(it) => flow({ purpose: it.parameter('Why') }), /extraFlows\[0\]\.purpose: .* holds a token/],
+    [flow({ port: 80 }), /extraFlows\[0\]: port: 80 does not apply to a flow/],
+    [flow({ source: Hosts.cidrs('::1'), ports: [Ports.icmp(13)] }), /icmp type 13 from .* IPv6 range ::1\/128/],
+
+    [{ version: '4.22' }, /version: no table serves OpenShift "4\.22"\. There are tables for OpenShift 1\.5/],
+    [{ ipsec: true }, /ipsec: true does not apply to OpenShift 1\.5\. Remove it, or use one of: .*apiPort/],
+    [{ allowAllOutBound: false }, /allowAllOutBound: false does not apply.*allowAllOutbound/],
+    [{ apiPort: 8080 }, /apiPort: 8080 is no choice\. Give one of 443, 6443, 8443/],
+    [{ dnsPort: '53' }, /dnsPort: "53" is no choice\. Give one of 8053, 53/],
+    [{ nfs: 'false' }, /nfs: "false" is no choice/],
+    [{ allowAllOutbound: 'false' }, /allowAllOutbound: "false" is no boolean/],
+    [{ ephemeralPorts: Ports.udpRange(1024, 2048) }, /ephemeralPorts: udp 1024-2048 is no TCP range/],
+    [{ ephemeralPorts: Ports.tcpRange(1024, 65536) }, /ephemeralPorts: 65536 is no port/],
+    [{ quotas: { entriesPerAcl: 41 } }, /quotas\.entriesPerAcl: 41 is out of range.* to 40/],
+    [{ quotas: { rulesPerGroup: NaN } }, /quotas\.rulesPerGroup: NaN is out of range/],
+    [{ quotas: { rules: 100 } }, /quotas: rules: 100 does not apply to quotas/],
+    [
+      { acknowledge: ['open-to-world'] },
+      /acknowledge: "open-to-world" is no warning's id.*cluster-firewall:open-to-world/,
+    ],
+    [{ tags: { 'aws:owner': 'x' } }, /tags: the key "aws:owner" is reserved/],
+    [{ tags: { 'cluster-firewall:role': 'x' } }, /tags: the key "cluster-firewall:role" is reserved/],
+    [{ tags: { team: 'x'.repeat(257) } }, /tags: team: .* has 257 characters/],
+    [{ tags: { team: 7 } }, /tags: team: 7 is no text/],
+    [{ tags: { team: '{{resolve:ssm:secret}}' } }, /tags: team: .* would be read as a dynamic reference/],
+    [{ tags: manyTags }, /tags: 50 tags are too many/],
+    [framework.name === 'CDK' ? { vpc: 'vpc-1' } : { vpcId: {} }, /vpc(Id)?: .* names no VPC/],
+    [framework.name === 'CDK' ? { vpcId: 'vpc-1' } : { vpc: 'vpc-1' }, /vpc(Id)?: "vpc-1" does not apply/],
+  ];
+
+  test.each(cases.map(([props, message]) => ({ props, message })))('$message', ({ props, message }) => {
+    expect(() => synthOne(framework, 'OpenShiftClusterRules', props)).toThrow(
+      new RegExp(`^Test/Rules: ${message.source}`),
+    );
+  });
+
+  test('a failed synthesis fails again, and does not go on without rules', () => {
+    const fixture = framework.emptyStack();
+    new framework.lib.RancherClusterRules(fixture.stack, 'Rules', { networkAcls: true });
+    expect(() => fixture.synth()).toThrow('networkAcls: true needs a VPC');
+    expect(() => fixture.synth()).toThrow('networkAcls: true needs a VPC');
+  });
+});

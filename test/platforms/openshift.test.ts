@@ -1,0 +1,140 @@
+import { synthOne } from '../support/fixture';
+import { FRAMEWORKS } from '../support/frameworks';
+import { openings, placed, transcribed } from '../support/tables';
+
+/** OpenShift Origin 1.5 prerequisites, tables 1 to 4, each row at both its ends. */
+const originTable = (api = '443,6443,8443', dns = '8053') => `
+  worker in  udp     4789   worker      # node to node
+  worker out udp     4789   worker
+  master in  tcp,udp ${dns} worker      # nodes to master
+  worker out tcp,udp ${dns} master
+  master in  udp     4789   worker
+  worker out udp     4789   master
+  master in  tcp     ${api} worker
+  worker out tcp     ${api} master
+  worker in  udp     4789   master      # master to node
+  master out udp     4789   worker
+  worker in  tcp     10250  master
+  master out tcp     10250  worker
+  master in  tcp,udp ${dns} master      # master to master
+  master out tcp,udp ${dns} master
+  master in  tcp     2379,2380 master
+  master out tcp     2379,2380 master
+  master in  udp     4789   master
+  master out udp     4789   master
+  master in  tcp     ${api},10250 master   # a master is a node too
+  master out tcp     ${api},10250 master
+`;
+
+const OUTSIDE = {
+  apiClients: '192.0.2.1/32',
+  ingressClients: '192.0.2.2/32',
+  nodePortClients: '192.0.2.3/32',
+  apiLoadBalancer: '192.0.2.4/32',
+  ingressLoadBalancer: '192.0.2.5/32',
+  imageRegistry: '192.0.2.6/32',
+  timeServer: '192.0.2.7/32',
+  sshClients: '192.0.2.8/32',
+};
+const OUTSIDE_ROWS = `
+  master        in  tcp     8443        apiClients,apiLoadBalancer
+  master,worker out tcp     8443        apiLoadBalancer
+  worker        in  tcp     80,443      ingressClients,ingressLoadBalancer
+  worker        in  tcp,udp 30000-32767 nodePortClients
+  master,worker out tcp     443         imageRegistry
+  master,worker out udp     123         timeServer
+  master,worker in  tcp     22          sshClients
+`;
+
+describe.each(FRAMEWORKS)('OpenShift in $name', (framework) => {
+  const { Hosts } = framework.lib;
+  const synth = (props: object) => synthOne(framework, 'OpenShiftClusterRules', { allowAllOutbound: false, ...props });
+  const everyParty = { ...placed(Hosts, OUTSIDE), apiPort: 8443, allowAllOutbound: false };
+
+  test.each([
+    [{}, originTable()],
+    [{ apiPort: 443 }, originTable('443')],
+    [{ apiPort: 6443 }, originTable('6443')],
+    [{ apiPort: 8443, dnsPort: 53 }, originTable('8443', '53')],
+    [{ embeddedEtcd: true }, `${originTable()} master in tcp 4001 master \n master out tcp 4001 master`],
+    [
+      { nfs: true },
+      `${originTable()}
+       master in  tcp,udp 2049 master
+       master out tcp,udp 2049 master
+       master in  tcp     2049 worker   # ours: the nodes mount it
+       worker out tcp     2049 master`,
+    ],
+  ])("with %j, opens the vendor's tables and nothing else", (props, table) => {
+    expect(openings(synth(props).rules)).toEqual(openings(transcribed(table)));
+  });
+
+  test('opens each outside party its own ports', () => {
+    const output = synth(everyParty);
+    expect(openings(output.rules)).toEqual(openings(transcribed(originTable('8443') + OUTSIDE_ROWS, OUTSIDE)));
+    expect(output.warnings).toEqual([]);
+  });
+
+  test('warns of the three API ports until one is picked', () => {
+    expect(synth({}).warning('undecided-option')).toMatch(/apiPort is not set.*443, 6443, 8443/);
+    expect(synth({ apiPort: 443 }).warningIds).not.toContain('undecided-option');
+  });
+
+  test("writes a load balancer's rules on its group", () => {
+    const { lines } = synthOne(framework, 'OpenShiftClusterRules', (fixture) => ({
+      ...everyParty,
+      apiLoadBalancer: Hosts.securityGroup(fixture.group('lb')),
+    }));
+    expect(lines.filter((line) => line.startsWith('lb '))).toEqual([
+      'lb in tcp 8443 192.0.2.1/32',
+      'lb in tcp 8443 master',
+      'lb in tcp 8443 worker',
+      'lb out tcp 8443 master',
+    ]);
+  });
+
+  describe.each([
+    ['OpenShiftMasterRules', 'master', 'worker'],
+    ['OpenShiftWorkerRules', 'worker', 'master'],
+  ])('%s', (construct, own, other) => {
+    const ownSide = (otherPlace: string) =>
+      transcribed(originTable('8443') + OUTSIDE_ROWS, { ...OUTSIDE, [other]: otherPlace }).filter(
+        (rule) => rule.group === own,
+      );
+
+    test('creates and writes its own side alone', () => {
+      const output = synthOne(framework, construct, { ...everyParty, [other]: Hosts.cidrs('10.9.0.0/24') });
+      expect(output.groups.map((group) => group.name)).toEqual([own]);
+      expect(openings(output.rules)).toEqual(openings(ownSide('10.9.0.0/24')));
+      expect(output.construct[own].node.id).toBe(own);
+    });
+
+    test("only refers to the other side's group", () => {
+      const output = synthOne(framework, construct, (fixture) => ({
+        ...everyParty,
+        [other]: Hosts.securityGroup(fixture.group('theirs')),
+      }));
+      expect(openings(output.rules)).toEqual(openings(ownSide('theirs')));
+    });
+
+    test('warns when the other side is omitted', () => {
+      expect(synthOne(framework, construct, everyParty).warning('missing-party')).toContain(`not set: ${other}.`);
+    });
+  });
+
+  test('the two sides together are the whole cluster, and share no rule', () => {
+    const [whole, masters, workers] = ['Cluster', 'Master', 'Worker'].map(
+      (part) =>
+        synthOne(framework, `OpenShift${part}Rules`, (fixture) => ({
+          ...everyParty,
+          ...Object.fromEntries(
+            ['master', 'worker', 'apiLoadBalancer', 'ingressLoadBalancer'].map((party) => [
+              party,
+              Hosts.securityGroup(fixture.group(party)),
+            ]),
+          ),
+        })).lines,
+    );
+    expect([...masters, ...workers].sort()).toEqual(whole);
+  });
+});

@@ -1,0 +1,56 @@
+// Rancher 2.0 node requirements, table by table. "+" marks a row that only the other end's table has.
+
+export const RANCHER_TABLE = `
+  server       in  tcp     80          tlsProxy
+  server       in  tcp     443         etcd,controlPlane,worker,hostedClusters,uiClients
+  server       out tcp     443         catalog
+  server       out tcp     6443        hostedClusters
+
+  etcd         in  tcp     2379        etcd,controlPlane
+  etcd         in  tcp     2380        etcd,controlPlane
+  etcd         in  udp     8472        etcd,controlPlane,worker
+  etcd         in  tcp     10250       controlPlane
+  etcd         out tcp     443         server
+  etcd         out tcp     2379        etcd
+  etcd         out tcp     2380        etcd
+  etcd         out tcp     6443        controlPlane
+  etcd         out udp     8472        etcd,controlPlane,worker
+
+  controlPlane in  tcp     80          ingressClients
+  controlPlane in  tcp     443         ingressClients
+  controlPlane in  tcp     6443        etcd,controlPlane,worker
+  controlPlane in  udp     8472        etcd,controlPlane,worker
+  controlPlane in  tcp     10250       controlPlane
+  controlPlane in  tcp,udp 30000-32767 nodePortClients
+  controlPlane out tcp     443         server
+  controlPlane out tcp     2379        etcd
+  controlPlane out tcp     2380        etcd
+  controlPlane out udp     8472        etcd,controlPlane,worker
+  controlPlane out tcp     10250       etcd,controlPlane,worker
+  controlPlane out tcp     6443        controlPlane               # +
+
+  worker       in  tcp     80          ingressClients
+  worker       in  tcp     443         ingressClients
+  worker       in  udp     8472        etcd,controlPlane,worker
+  worker       in  tcp     10250       controlPlane
+  worker       in  tcp,udp 30000-32767 nodePortClients
+  worker       out tcp     443         server
+  worker       out tcp     6443        controlPlane
+  worker       out udp     8472        etcd,controlPlane,worker
+`;
+
+export const NODE_DRIVER_ROWS = `
+  server                   out tcp 22   etcd,controlPlane,worker
+  server                   out tcp 2376 etcd,controlPlane,worker
+  etcd,controlPlane,worker in  tcp 2376 server
+  etcd,controlPlane,worker in  tcp 22   server                    # +
+`;
+
+export const LOCAL_ROWS = `
+  etcd         in  tcp 9099       etcd
+  etcd         out tcp 9099       etcd
+  controlPlane in  tcp 9099,10254 controlPlane
+  controlPlane out tcp 9099,10254 controlPlane
+  worker       in  tcp 9099,10254 worker
+  worker       out tcp 9099,10254 worker
+`;
