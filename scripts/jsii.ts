@@ -46,7 +46,12 @@ function stage({ name, entry, without, peers, scopes }: Assembly): string {
 
   const { version, description, license, keywords } = MANIFEST;
   const manifest = {
-    ...{ name, version, description, license, keywords, dependencies },
+    name,
+    version,
+    description,
+    license,
+    keywords,
+    dependencies,
     // jsii insists on both. The address is a reserved example.
     author: { name: `The ${MANIFEST.name} authors`, organization: true },
     repository: { type: 'git', url: `https://example.com/${MANIFEST.name}.git` },

@@ -1,7 +1,7 @@
 // Runs the apps that cdk.json and cdktf.json name, as the frameworks' own commands would, and lists what they wrote.
 // Those commands are not needed for it, and CDK's would look for AWS credentials.
 import { existsSync, readdirSync, rmSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { join, relative } from 'node:path';
 import { readJson, ROOT, run } from './project';
 
 interface AppConfig {
@@ -43,11 +43,9 @@ const FRAMEWORKS: Framework[] = [
   },
 ];
 
-const target = resolve(process.argv[2] ?? ROOT);
-
 for (const { config, outdir, prefix, template, count } of FRAMEWORKS) {
   const { app, context } = readJson<AppConfig>(ROOT, config);
-  const out = join(target, outdir);
+  const out = join(ROOT, outdir);
   const templates = (): string[] =>
     existsSync(out)
       ? readdirSync(out, { recursive: true, encoding: 'utf8' })
@@ -62,6 +60,6 @@ for (const { config, outdir, prefix, template, count } of FRAMEWORKS) {
 
   for (const file of templates().sort()) {
     const [groups, acls] = count(file);
-    console.log(`${relative(target, file).padEnd(50)} security groups: ${groups}, network ACLs: ${acls}`);
+    console.log(`${relative(ROOT, file).padEnd(50)} security groups: ${groups}, network ACLs: ${acls}`);
   }
 }

@@ -11,7 +11,6 @@ export interface GroupDraft extends SiteGroup {
   readonly creator?: Layout;
   /** Every construct that writes on it. */
   readonly users: readonly Layout[];
-  readonly isOutboundOpen: boolean;
   /** By `ruleKey`. */
   readonly rules: Map<string, RuleDraft>;
 }
@@ -60,7 +59,6 @@ function emptyDrafts(layouts: readonly Layout[]): Map<string, GroupDraft> {
       group,
       creator: creation?.layout,
       users: unique(ofGroup.map((mention) => mention.layout)),
-      isOutboundOpen: group.outbound === 'open',
       rules: new Map(),
     });
   }
@@ -79,7 +77,7 @@ function addRules(drafts: Map<string, GroupDraft>, layout: Layout, link: Link, d
   const askedBy = [layout];
   for (const { id } of near.groups) {
     const draft = drafts.get(id.key);
-    if (!draft || (direction === 'out' && draft.isOutboundOpen)) continue;
+    if (!draft || (direction === 'out' && draft.group.outbound === 'open')) continue;
     for (const peer of nodeLocal ? [{ ...id, kind: 'group' as const }] : far.peers) {
       const traffic = trafficWith(link, peer, layout);
       add(draft, { direction, traffic, peer, purpose, askedBy, partyName: far.party.name });
@@ -88,7 +86,7 @@ function addRules(drafts: Map<string, GroupDraft>, layout: Layout, link: Link, d
 }
 
 function addAllowAll(draft: GroupDraft): void {
-  if (!draft.creator || !draft.isOutboundOpen) return;
+  if (!draft.creator || draft.group.outbound !== 'open') return;
   for (const family of unique(draft.users.flatMap((layout) => layout.families))) {
     add(draft, {
       direction: 'out',

@@ -34,7 +34,7 @@ export function outboundWarnings(layout: Layout, groups: ReadonlyMap<string, Sur
   const texts = layout.links.flatMap(({ source, destination }) =>
     source.groups.flatMap(({ id }) => {
       const group = groups.get(id.key);
-      if (!group?.isOutboundOpen) return [];
+      if (group?.group.outbound !== 'open') return [];
       const name = `Security group ${nameOfGroup(group)}`;
       if (!layout.declaration.allowAllOutbound && source.party.isRole) {
         return (

@@ -1,5 +1,7 @@
 import { App, CfnParameter, Lazy, Stack, Tags } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
+// Jest skips the exit hook by which CDK removes each app's temporary folder.
+import 'aws-cdk-lib/testhelpers/jest-autoclean';
 import * as lib from '../../lib';
 import { type Fixture, type Framework, outputOf } from './fixture';
 import { readCloudFormation } from './read-cloudformation';
@@ -29,7 +31,6 @@ function fixtureOf(app: App, stackName: string): Fixture {
         new ec2.Subnet(stack, name, { vpcId: vpc.vpcId, cidrBlock, ipv6CidrBlock, availabilityZone: 'us-east-1a' }),
       ),
     group: (name) => named(new ec2.SecurityGroup(stack, name, { vpc, allowAllOutbound: false })),
-    idOf: (resource) => resource.securityGroupId ?? resource.subnetId,
     parameter: (name) => new CfnParameter(stack, name).valueAsString,
     listParameter: (name) => new CfnParameter(stack, name, { type: 'CommaDelimitedList' }).valueAsList,
     lazy: (text) => Lazy.string({ produce: () => text }),

@@ -42,7 +42,6 @@ function fixtureOf(app: App, stackName: string): Fixture {
     subnet: (name, cidrBlock, ipv6CidrBlock) =>
       new Subnet(stack, name, { vpcId: vpc!.id, cidrBlock, ipv6CidrBlock, tags: { Name: name } }),
     group: (name) => new SecurityGroup(stack, name, { vpcId: vpc?.id, tags: { Name: name } }),
-    idOf: (resource) => resource.id,
     parameter: (name) => new TerraformVariable(stack, name, { type: 'string' }).stringValue,
     listParameter: (name) => new TerraformVariable(stack, name, { type: 'list(string)' }).listValue,
     lazy: (text) => Lazy.stringValue({ produce: () => text }),

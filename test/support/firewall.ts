@@ -1,4 +1,4 @@
-// Synthesized output in terms that fit both frameworks. Nothing in test/support uses the library's own code.
+// Synthesized output in terms that fit both frameworks. What reads and judges it uses none of the library's code.
 
 export interface Rule {
   /** The logical ID or address. Absent for an inline rule. */

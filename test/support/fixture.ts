@@ -22,7 +22,6 @@ export interface Fixture {
   subnet(name: string, cidr: string, ipv6Cidr?: string): any;
   /** A user's group with closed outbound. */
   group(name: string): any;
-  idOf(resource: any): string;
   /** A string that is known only at deployment. */
   parameter(name: string): string;
   listParameter(name: string): string[];
