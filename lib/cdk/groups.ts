@@ -1,6 +1,7 @@
 import type { CfnSecurityGroup, ISecurityGroup, IVpc, SecurityGroup, SecurityGroupProps } from 'aws-cdk-lib/aws-ec2';
 import type { GroupSpec } from '../declare/declare';
 import type { Group } from '../model/host-set';
+import { isPlaceholderGroup } from './lookups';
 import { setTags } from './resources';
 
 /** `SecurityGroup` reads only the VPC's ID, which the plan fills in: the VPC may not be in the stack yet. */
@@ -28,6 +29,7 @@ export function presentGroup(group: ISecurityGroup): Group {
     path: group.node.path,
     outbound: group.allowAllOutbound ? 'open' : 'closed',
     allowsAllIpv6: (group as Partial<SecurityGroup>).allowAllIpv6Outbound,
+    isPlaceholder: isPlaceholderGroup(group),
     resource: group,
     problem: isImmutable
       ? `security group ${group.node.path} was imported with mutable: false, so no rule may be written on it. ` +

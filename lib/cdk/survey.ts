@@ -13,7 +13,8 @@ import { detach } from '../backend/tree';
 import { trafficOf } from '../model/traffic';
 import type { Direction, ExistingRule, Sighting } from '../plan/types';
 import { INLINE_LISTS, inlineRuleRemover } from './inline-rules';
-import { isVpc, resolveToNames, spell } from './tokens';
+import { isVpc } from './lookups';
+import { resolveToNames, spell } from './tokens';
 
 type RuleFields = Partial<CfnSecurityGroup.IngressProperty & CfnSecurityGroup.EgressProperty>;
 

@@ -1,14 +1,9 @@
 import { CfnElement, CfnResource, DefaultTokenResolver, Reference, Stack, Token, Tokenization } from 'aws-cdk-lib';
 import type { IPostProcessor, IResolvable, IResolveContext } from 'aws-cdk-lib';
-import type { IVpc } from 'aws-cdk-lib/aws-ec2';
 import type { IConstruct } from 'constructs';
 import type { Dialect } from '../model/declaration';
 import { stackMark } from '../plan/identity';
-
-/** What `Vpc.fromLookup` and `StringParameter.valueFromLookup` give before the lookup has run. */
-const PLACEHOLDER_RANGE = '1.2.3.4/5';
-const PLACEHOLDER_VPC = 'vpc-12345';
-const PLACEHOLDER_PREFIX = 'dummy-value-for-';
+import { isPlaceholderText, isVpcLookupPending } from './lookups';
 
 /** Attributes that give the same ID as `Ref` does. */
 const ID_ATTRIBUTES: Record<string, string | undefined> = {
@@ -19,23 +14,15 @@ const ID_ATTRIBUTES: Record<string, string | undefined> = {
 };
 
 export function cdkDialect(scope: IConstruct): Dialect {
-  const isLookupPending = (): boolean =>
-    scope.node.root.node.findAll().some((each) => isVpc(each) && each.vpcId === PLACEHOLDER_VPC);
   return {
     vpcProp: 'vpc',
-    isLookupPending,
+    isLookupPending: () => isVpcLookupPending(scope),
     kindOf(text) {
       if (Token.isUnresolved(text)) return 'token';
       if (Token.isUnresolved([text])) return 'list';
-      const isPlaceholder = text.startsWith(PLACEHOLDER_PREFIX) || (text === PLACEHOLDER_RANGE && isLookupPending());
-      return isPlaceholder ? 'placeholder' : 'text';
+      return isPlaceholderText(text, scope) ? 'placeholder' : 'text';
     },
   };
-}
-
-/** Imported and looked-up VPCs are no instances of `Vpc`. */
-export function isVpc(construct: IConstruct): construct is IVpc {
-  return 'vpcId' in construct && 'selectSubnets' in construct;
 }
 
 /** Resolves tokens to text that names their targets, whichever stack asks, and whether or not it has imported them. */

@@ -24,5 +24,5 @@ export function declareRancherNodes(options: RancherNodesOptions, context: Decla
         'and open it to the world. Change securityGroupName, or drop the tag.',
     );
   }
-  return declaration;
+  return { ...declaration, groupName: name };
 }

@@ -1,5 +1,5 @@
 import type { Dialect } from '../model/declaration';
-import { LONGEST_TEXT } from '../model/description';
+import { LONGEST_TEXT, MOST_TAGS } from '../model/description';
 import { fail, quote } from '../model/errors';
 import { readEntries, readText } from './values';
 
@@ -7,8 +7,6 @@ export const ROLE_TAG = 'cluster-firewall:role';
 
 const LONGEST_TAG_KEY = 128;
 const LONGEST_TAG_VALUE = 256;
-/** EC2's 50, less the role's. */
-const MOST_TAGS = 49;
 
 const NOT_FOR_GROUPS = /[^a-zA-Z0-9 ._\-:/()#,@[\]+=&;{}!$*]/u;
 /** CloudFormation replaces this wherever it stands, and has no escape for it. */
@@ -27,6 +25,8 @@ export function readGroupText(where: string, value: unknown, dialect: Dialect): 
 
 export function readGroupName(where: string, value: unknown, dialect: Dialect): string {
   const name = readGroupText(where, value, dialect);
+  if (name.trim().toLowerCase() === 'default')
+    fail(where, `${quote(name)} is the name of the VPC's own group. Rename it.`);
   return /^\s*sg-/i.test(name) ? fail(where, `${quote(name)} starts with sg-, which EC2 refuses. Rename it.`) : name;
 }
 

@@ -18,7 +18,11 @@ export interface ParsedCidr {
   readonly hasHostBits: boolean;
 }
 
+export const FAMILIES: readonly Family[] = ['ipv4', 'ipv6'];
+export const FAMILY_WORDS: Record<Family, string> = { ipv4: 'IPv4', ipv6: 'IPv6' };
+
 const BITS: Record<Family, number> = { ipv4: 32, ipv6: 128 };
+const POWERS_OF_TWO = Array.from({ length: BITS.ipv6 + 1 }, (_, exponent) => 1n << BigInt(exponent));
 
 export const ANYWHERE: Record<Family, Cidr> = {
   ipv4: { family: 'ipv4', text: '0.0.0.0/0', first: 0n, prefix: 0 },
@@ -36,7 +40,7 @@ export function parseCidr(text: string): ParsedCidr | undefined {
     const address = family === 'ipv6' ? new Address6(text) : new Address4(text);
     const prefix = address.subnetMask;
     const value = address.bigInt();
-    const first = value - (value % sizeOf(family, prefix));
+    const first = value & -sizeOf(family, prefix);
     const hasHostBits = first !== value;
     const network = hasHostBits ? address.startAddress() : address;
     return { cidr: { family, text: `${network.correctForm()}/${prefix}`, first, prefix }, hasHostBits };
@@ -57,7 +61,26 @@ export function contains(outer: Cidr, inner: Cidr): boolean {
 
 /** Orders by family and address, a range before those inside it. */
 export function byAddress(a: Cidr, b: Cidr): number {
-  return BITS[a.family] - BITS[b.family] || Number(a.first - b.first) || a.prefix - b.prefix;
+  if (a.family !== b.family) return BITS[a.family] - BITS[b.family];
+  if (a.first === b.first) return a.prefix - b.prefix;
+  return a.first < b.first ? -1 : 1;
+}
+
+/** The prefix length of the smallest range that holds both. They are of one family. */
+export function commonPrefix(a: Cidr, b: Cidr): number {
+  const differingBits = a.first === b.first ? 0 : (a.first ^ b.first).toString(2).length;
+  return Math.min(a.prefix, b.prefix, BITS[a.family] - differingBits);
+}
+
+/** The range of this prefix length around another. */
+export function cidrAt({ family, first: inside }: Cidr, prefix: number): Cidr {
+  const first = inside & -sizeOf(family, prefix);
+  const address = (family === 'ipv6' ? Address6 : Address4).fromBigInt(first);
+  return { family, text: `${address.correctForm()}/${prefix}`, first, prefix };
+}
+
+export function sizeOf(family: Family, prefix: number): bigint {
+  return POWERS_OF_TWO[BITS[family] - prefix];
 }
 
 /** The fewest ranges that hold exactly the same addresses. */
@@ -92,8 +115,4 @@ function parentOf(lowerHalf: Cidr): Cidr {
 
 function endOf(cidr: Cidr): bigint {
   return cidr.first + sizeOf(cidr.family, cidr.prefix);
-}
-
-function sizeOf(family: Family, prefix: number): bigint {
-  return 1n << BigInt(BITS[family] - prefix);
 }

@@ -1,4 +1,5 @@
 import type { Cidr } from './cidr';
+import type { Cover } from './covering';
 import type { Flow } from './flow';
 import type { Group, RangeText } from './host-set';
 import type { Quotas } from './props';
@@ -12,6 +13,8 @@ export interface Declaration {
   readonly parties: readonly Party[];
   readonly flows: readonly DeclaredFlow[];
   readonly vpcId?: string;
+  /** The name that the user gave the construct's one group. */
+  readonly groupName?: string;
   readonly allowAllOutbound: boolean;
   readonly networkAcls: boolean;
   readonly ephemeralPorts: Required<Traffic>;
@@ -33,6 +36,10 @@ export interface DeclaredFlow extends Flow {
 /** A parsed range, or a token that the planner will look into. */
 export type DeclaredRange = Cidr | RangeText;
 
+export function isKnown(range: DeclaredRange): range is Cidr {
+  return 'prefix' in range;
+}
+
 export interface DeclaredSubnet {
   readonly id: string;
   readonly name: string;
@@ -49,6 +56,10 @@ export interface Party {
   readonly peerGroups: readonly { readonly id: () => string; readonly ownerAccount?: string }[];
   readonly prefixLists: readonly { readonly id: string; readonly maxEntries: number }[];
   readonly ranges: readonly DeclaredRange[];
+  /** The known ranges as the user listed them, before any `Hosts.covering` widened them. */
+  readonly listedCidrs: readonly Cidr[];
+  /** What each `Hosts.covering` came to. Its ranges are in `ranges` too. */
+  readonly covers: readonly Cover[];
   readonly subnets: readonly DeclaredSubnet[];
   /** Part of it is a lookup's placeholder. The framework will run the app again with the real values. */
   readonly awaitsLookup: boolean;

@@ -1,6 +1,9 @@
 /** EC2's limit for names and descriptions. */
 export const LONGEST_TEXT = 255;
 
+/** EC2's 50, less the role's. */
+export const MOST_TAGS = 49;
+
 /** Some kinds of rule do not take the `&` that groups do. */
 const NOT_FOR_RULES = /[^a-zA-Z0-9._\-:/()#,@[\]+=;{}!$*]+/g;
 

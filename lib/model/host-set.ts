@@ -9,6 +9,8 @@ export interface Group {
   /** `open` groups get no outbound rules, since in CloudFormation one such rule takes the allow-all away. */
   readonly outbound: 'open' | 'closed' | 'unknown';
   readonly allowsAllIpv6?: boolean;
+  /** It is yet to be looked up, and until then has the same ID as every other such group. */
+  readonly isPlaceholder?: boolean;
   /** Why rules cannot be written on it, and the way out. */
   readonly problem?: string;
   /** The framework's own object, likewise absent for a typed ID. */
@@ -34,6 +36,7 @@ export interface SubnetText {
 /** One part of a host set, not yet checked. */
 export type Place =
   | { readonly kind: 'range'; readonly range: RangeText }
+  | { readonly kind: 'covering'; readonly maxRanges: number; readonly texts: readonly string[] }
   | { readonly kind: 'prefixList'; readonly id: string; readonly maxEntries: number }
   | { readonly kind: 'peerGroup'; readonly id: string; readonly ownerAccount?: string }
   | { readonly kind: 'group'; readonly group: Group }

@@ -19,6 +19,19 @@ export abstract class CommonHosts {
     return HostSet._of(cidrs.map((text) => ({ kind: 'range', range: { text, family: 'ipv6' } })));
   }
 
+  /**
+   * A fleet that has more ranges than a group has room for: at most `maxRanges` ranges per address family that hold all
+   * of `cidrs`, and the fewest other addresses. The construct warns with the count of those others.
+   *
+   * @param maxRanges From 1 to 1,000.
+   * @param cidrs Ranges or bare addresses. A token cannot be covered, since its value is not known.
+   */
+  public static covering(maxRanges: number, cidrs: string[]): HostSet {
+    return Array.isArray(cidrs)
+      ? HostSet._of([{ kind: 'covering', maxRanges, texts: [...cidrs] }])
+      : refused(`${quote(cidrs)} is no list. Call Hosts.covering(maxRanges, ['192.0.2.0/24', ...]).`);
+  }
+
   /** Every IPv4 address. */
   public static anywhere(): HostSet {
     return CommonHosts.cidrs(ANYWHERE.ipv4.text);

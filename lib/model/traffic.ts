@@ -1,3 +1,5 @@
+import { unique } from './collections';
+
 /** A protocol and its ports, in the one spelling that two equal rules share. */
 export interface Traffic {
   /** `tcp`, `udp`, `icmp`, `icmpv6`, another protocol's number, or `-1` for all. */
@@ -68,4 +70,8 @@ export function describeTraffic(traffic: Traffic): string {
   if (hasPorts(traffic)) return `${protocol} ${fromPort}${fromPort === toPort ? '' : `-${toPort}`}`;
   if (!isIcmp(traffic)) return protocol === ALL_TRAFFIC.protocol ? 'all traffic' : `protocol ${protocol}`;
   return `${protocol}${fromPort === ANY ? '' : ` type ${fromPort}`}${toPort === ANY ? '' : ` code ${toPort}`}`;
+}
+
+export function listTraffic(traffics: readonly Traffic[]): string {
+  return unique([...traffics].sort(byPort).map(describeTraffic)).join(', ');
 }

@@ -2,6 +2,7 @@ export const WARNING_IDS = [
   'cluster-firewall:acl-ranges-assumed',
   'cluster-firewall:acl-replies-open',
   'cluster-firewall:default-vpc',
+  'cluster-firewall:extra-addresses',
   'cluster-firewall:missing-party',
   'cluster-firewall:nearest-edition',
   'cluster-firewall:nothing-written',

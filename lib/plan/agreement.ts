@@ -1,4 +1,5 @@
 import { groupBy, unique } from '../model/collections';
+import { MOST_TAGS } from '../model/description';
 import { fail, quote } from '../model/errors';
 import { type Layout, nameOfGroup } from './layout';
 import type { Survey, Tags } from './types';
@@ -36,8 +37,16 @@ export function refuseDisagreement(layouts: readonly Layout[], survey: Survey): 
 }
 
 /** The tags of a resource that several constructs ask for. They have been seen to agree. */
-export function tagsOf(layouts: Iterable<Layout>): Tags {
-  return Object.fromEntries([...layouts].flatMap((layout) => Object.entries(layout.declaration.tags)));
+export function tagsOf(layouts: readonly Layout[]): Tags {
+  const tags = Object.fromEntries(layouts.flatMap((layout) => Object.entries(layout.declaration.tags)));
+  const { length } = Object.keys(tags);
+  if (length <= MOST_TAGS) return tags;
+  const [path, ...others] = layouts.map(({ declaration }) => declaration.path);
+  return fail(
+    path,
+    `it shares rules or ACLs with ${others.join(', ')}, and their ${length} tags together are too many for EC2. ` +
+      `Give at most ${MOST_TAGS}.`,
+  );
 }
 
 function sharedSettings({ declaration }: Layout, survey: Survey): [string, unknown][] {

@@ -1,70 +1,79 @@
-import type { Family } from '../model/cidr';
-import { groupBy } from '../model/collections';
-import { fail } from '../model/errors';
-import type { GroupDraft, RuleDraft } from './group-draft';
-import { nameOfGroup } from './layout';
-import type { Direction, ExistingRule, Peer } from './types';
+import { FAMILIES, type Family, FAMILY_WORDS } from '../model/cidr';
+import { groupBy, unique } from '../model/collections';
+import { type Traffic, trafficKey } from '../model/traffic';
+import type { SurveyedGroup } from './groups';
+import { nameOfGroup, type Site } from './layout';
+import { DIRECTION_WORDS, type Overflow } from './overflow';
+import type { Direction, Peer } from './types';
 
-export const DIRECTION_WORDS: Record<Direction, string> = { in: 'inbound', out: 'outbound' };
-const FAMILY_WORDS: Record<Family, string> = { ipv4: 'IPv4', ipv6: 'IPv6' };
 const MOST_PARTIES_NAMED = 5;
 
-interface Charge {
+/** Rules that count toward a quota, ours or the user's. */
+interface Debit {
   readonly direction: Direction;
-  readonly peerKind: Peer['kind'];
-  readonly cost: number;
+  readonly traffic: Traffic;
+  readonly peers: readonly { readonly kind: Peer['kind']; readonly key: string; readonly maxEntries?: number }[];
   readonly partyName: string;
+  readonly site?: Site;
 }
 
-export function refuseGroupOverflow(
-  draft: GroupDraft,
-  ours: readonly RuleDraft[],
-  theirs: readonly ExistingRule[],
-): void {
-  const { path, quotas } = (draft.creator ?? draft.users[0]).declaration;
-  const charges: Charge[] = [
-    ...ours.map(({ direction, peer, partyName }) => ({
-      direction,
-      peerKind: peer.kind,
-      cost: peer.kind === 'prefixList' ? peer.maxEntries : 1,
-      partyName,
-    })),
-    ...theirs.map(({ direction, peerKind }) => ({
-      direction,
-      peerKind,
-      cost: 1,
-      partyName: 'other rules of the group',
-    })),
-  ];
+type Charge = Debit & Record<Family, number>;
 
-  for (const [direction, ofDirection] of groupBy(charges, (charge) => charge.direction)) {
-    for (const [family, otherFamily] of [
-      ['ipv4', 'ipv6'],
-      ['ipv6', 'ipv4'],
-    ] as const) {
-      // A group, and a prefix list of unknown family, count against both families.
-      const counted = ofDirection.filter((charge) => charge.peerKind !== otherFamily);
-      if (total(counted) <= quotas.rulesPerGroup) continue;
-      fail(
+/** Counts without making a rule, since a fleet may ask for a hundred thousand. */
+export function* groupOverflows(group: SurveyedGroup): Generator<Overflow> {
+  const { path, quotas } = (group.creator ?? group.users[0]).declaration;
+  const theirs = [...group.existing.values()].map(([{ direction, traffic, peerKind, peer }]): Debit => ({
+    direction,
+    traffic,
+    peers: [{ kind: peerKind, key: peer }],
+    partyName: 'other rules of the group',
+  }));
+  for (const [direction, debits] of groupBy<Debit, Direction>([...group.demands, ...theirs], (it) => it.direction)) {
+    const charges = [...groupBy(debits, ({ traffic }) => trafficKey(traffic)).values()].flatMap(chargeOnce);
+    for (const family of FAMILIES) {
+      const count = total(charges, family);
+      if (count <= quotas.rulesPerGroup) continue;
+      const named = largestShares(charges, family, (charge) => charge.partyName).slice(0, MOST_PARTIES_NAMED);
+      yield {
         path,
-        `security group ${nameOfGroup(draft)} needs ${total(counted)} ${DIRECTION_WORDS[direction]} ` +
-          `${FAMILY_WORDS[family]} rules, and the quota is ${quotas.rulesPerGroup} (${largestShares(counted)}). ` +
-          'Give fewer and wider ranges, or a security group in their place, ' +
+        count,
+        limit: quotas.rulesPerGroup,
+        sites: unique(largestShares(charges, family, (charge) => charge.site).flatMap(([site]) => site ?? [])),
+        problem:
+          `security group ${nameOfGroup(group)} needs ${count} ${DIRECTION_WORDS[direction]} ${FAMILY_WORDS[family]} ` +
+          `rules, and the quota is ${quotas.rulesPerGroup} (${named.map((share) => share.join(': ')).join(', ')}).`,
+        waysOut:
+          'give fewer peers, or a security group in their place, ' +
           'or have AWS raise the quota and set quotas.rulesPerGroup.',
-      );
+      };
     }
   }
 }
 
-function total(charges: readonly Charge[]): number {
-  return charges.reduce((sum, charge) => sum + charge.cost, 0);
+/** A rule that several ask for is charged to the first. */
+function chargeOnce(sameTraffic: readonly Debit[]): Charge[] {
+  const paid = new Map<string, number>();
+  return sameTraffic.map((debit) => {
+    const charge = { ...debit, ipv4: 0, ipv6: 0 };
+    for (const { kind, key, maxEntries = 1 } of debit.peers) {
+      const due = maxEntries - (paid.get(key) ?? 0);
+      if (due <= 0) continue;
+      paid.set(key, maxEntries);
+      // A group, and a prefix list of unknown family, count against both families.
+      if (kind !== 'ipv6') charge.ipv4 += due;
+      if (kind !== 'ipv4') charge.ipv6 += due;
+    }
+    return charge;
+  });
 }
 
-function largestShares(charges: readonly Charge[]): string {
-  return [...groupBy(charges, (charge) => charge.partyName)]
-    .map(([name, ofParty]) => ({ name, cost: total(ofParty) }))
-    .sort((a, b) => b.cost - a.cost)
-    .slice(0, MOST_PARTIES_NAMED)
-    .map(({ name, cost }) => `${name}: ${cost}`)
-    .join(', ');
+function total(charges: readonly Charge[], family: Family): number {
+  return charges.reduce((sum, charge) => sum + charge[family], 0);
+}
+
+function largestShares<K>(charges: readonly Charge[], family: Family, payerOf: (charge: Charge) => K): [K, number][] {
+  return [...groupBy(charges, payerOf)]
+    .map(([payer, ofPayer]): [K, number] => [payer, total(ofPayer, family)])
+    .filter(([, cost]) => cost > 0)
+    .sort(([, a], [, b]) => b - a);
 }

@@ -1,16 +1,14 @@
 import { parseCidr } from '../model/cidr';
 import { byText, groupBy, unique } from '../model/collections';
-import { ruleDescription } from '../model/description';
 import { fail } from '../model/errors';
-import { ALL_TRAFFIC, describeTraffic } from '../model/traffic';
-import { tagsOf } from './agreement';
-import { type GroupDraft, type RuleDraft, ruleKey } from './group-draft';
-import { refuseGroupOverflow } from './group-quota';
-import { fingerprint, identify } from './identity';
+import { describeTraffic } from '../model/traffic';
+import type { GroupDraft } from './group-draft';
+import { ruleKey, rulesOf } from './group-rules';
+import { identify } from './identity';
 import { nameOfGroup } from './layout';
-import type { ExistingRule, GroupPlan, GroupRule, Survey } from './types';
+import type { ExistingRule, GroupPlan, Survey } from './types';
 
-/** A group's draft beside the rules that the app already has on it, by `ruleKey`. */
+/** A group's draft beside the rules that the app already has on it, by `ruleKey` and with keys for peers. */
 export interface SurveyedGroup extends GroupDraft {
   readonly existing: ReadonlyMap<string, readonly ExistingRule[]>;
 }
@@ -32,8 +30,8 @@ export function surveyGroups(drafts: readonly GroupDraft[], survey: Survey): Sur
     }
     // EC2 clears host bits before it looks for a duplicate.
     const peerKeyOf = ({ peer }: ExistingRule): string => parseCidr(keyOf(peer))?.cidr.text ?? keyOf(peer);
-    const rules = existing.get(draft.id.key) ?? [];
-    return { ...draft, existing: groupBy(rules, (rule) => ruleKey(rule.direction, rule.traffic, peerKeyOf(rule))) };
+    const rules = (existing.get(draft.id.key) ?? []).map((rule) => ({ ...rule, peer: peerKeyOf(rule) }));
+    return { ...draft, existing: groupBy(rules, (rule) => ruleKey(rule.direction, rule.traffic, rule.peer)) };
   });
 }
 
@@ -44,7 +42,7 @@ export function surveyGroups(drafts: readonly GroupDraft[], survey: Survey): Sur
 export function planGroup(group: SurveyedGroup, vpcId: string | undefined): GroupPlan {
   const isOurs = group.creator !== undefined;
   const displaced = new Set<ExistingRule>();
-  const kept = [...group.rules].filter(([key]) => {
+  const kept = rulesOf(group).filter(({ key }) => {
     const twins = group.existing.get(key) ?? [];
     if (twins.length === 0) return true;
     if (isOurs && twins.every((twin) => twin.remove)) {
@@ -55,19 +53,14 @@ export function planGroup(group: SurveyedGroup, vpcId: string | undefined): Grou
     return false;
   });
 
-  const theirs = [...group.existing.values()].flat().filter((rule) => !displaced.has(rule));
-  const ours = kept.map(([, rule]) => rule);
-  refuseGroupOverflow(group, ours, theirs);
-
-  kept.sort(byText(([key]) => key));
-  const finish = ([key, rule]: [string, RuleDraft]): GroupRule => finishRule(group.id.key, key, rule);
+  kept.sort(byText(({ key }) => key));
   return {
     id: group.id,
     group: group.group,
     isOurs,
     vpcId,
-    rules: kept.filter(([, rule]) => !rule.isAllowAll).map(finish),
-    allowAll: kept.filter(([, rule]) => rule.isAllowAll).map(finish),
+    rules: kept.filter(({ isAllowAll }) => !isAllowAll).map(({ rule }) => rule),
+    allowAll: kept.filter(({ isAllowAll }) => isAllowAll).map(({ rule }) => rule),
     displaced: [...displaced],
   };
 }
@@ -79,21 +72,4 @@ function refuseConditionalTwin(group: GroupDraft, twins: readonly ExistingRule[]
     `${twins[0].path} is the same rule (${describeTraffic(twins[0].traffic)}) as one that security group ` +
       `${nameOfGroup(group)} needs, but may not be deployed. Remove it, or its condition or count.`,
   );
-}
-
-function finishRule(
-  groupKey: string,
-  key: string,
-  { direction, traffic, peer, purpose, askedBy }: RuleDraft,
-): GroupRule {
-  const ports = unique([traffic.fromPort, traffic.toPort].filter((port) => port !== undefined && port >= 0));
-  const protocol = traffic.protocol === ALL_TRAFFIC.protocol ? 'all' : traffic.protocol;
-  return {
-    idWords: [direction, `${protocol}${ports.join('to')}`, `x${fingerprint(groupKey, key)}`],
-    direction,
-    traffic,
-    peer,
-    description: ruleDescription(purpose) || undefined,
-    tags: tagsOf(askedBy),
-  };
 }

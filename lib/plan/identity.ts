@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { DeclaredRange } from '../model/declaration';
+import { type DeclaredRange, isKnown } from '../model/declaration';
 import { readCidr } from '../model/range-text';
 import type { Cidr } from '../model/cidr';
 import type { Range, Survey, Value } from './types';
@@ -42,7 +42,7 @@ export function knownRange(cidr: Cidr): Range {
 }
 
 export function identifyRange(where: string, range: DeclaredRange, survey: Survey): Range {
-  if ('prefix' in range) return knownRange(range);
+  if (isKnown(range)) return knownRange(range);
   const { text, key, isLiteral } = identify(range.text, survey);
   if (isLiteral) return knownRange(readCidr(where, text, range.family));
   return { kind: range.family ?? (IPV6_ATTRIBUTE.test(key) ? 'ipv6' : 'ipv4'), text, key };

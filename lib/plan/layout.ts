@@ -5,7 +5,7 @@ import { fail } from '../model/errors';
 import type { Group } from '../model/host-set';
 import { inFamily } from '../model/icmp';
 import { describeTraffic, type Traffic, trafficOf } from '../model/traffic';
-import { identify, identifyRange, type Identity } from './identity';
+import { identify, identifyRange, type Identity, isWorld } from './identity';
 import type { Peer, Range, Survey } from './types';
 
 /** A declaration with its tokens identified. */
@@ -26,6 +26,8 @@ export interface Site {
   readonly groups: readonly SiteGroup[];
   /** What other parties' rules name it by. */
   readonly peers: readonly Peer[];
+  /** The same, with the IPv6 ranges apart from the rest, since ICMP differs for them. No list is empty. */
+  readonly peersByFamily: readonly (readonly Peer[])[];
   readonly ranges: readonly Range[];
   readonly subnets: readonly Subnet[];
 }
@@ -74,6 +76,15 @@ export function rangesOfSubnet(subnet: Subnet, where: string): readonly Range[] 
   );
 }
 
+export function isAnywhere(site: Site): boolean {
+  return site.ranges.some(isWorld);
+}
+
+/** Names a party among all those of the stack. */
+export function whereIs(party: Party, declaration: Declaration): string {
+  return `${declaration.path}: ${party.name}`;
+}
+
 /** For messages. */
 export function nameOfGroup({ id, group }: SiteGroup): string {
   if (group.path === undefined) return id.key;
@@ -81,7 +92,7 @@ export function nameOfGroup({ id, group }: SiteGroup): string {
 }
 
 function layOutOne(declaration: Declaration, survey: Survey): Layout {
-  const sites = declaration.parties.map((party) => siteOf(party, `${declaration.path}: ${party.name}`, survey));
+  const sites = declaration.parties.map((party) => siteOf(party, whereIs(party, declaration), survey));
   const byName = groupBy(sites, (site) => site.party.name);
   const links = declaration.flows.flatMap((flow) => {
     const traffic = trafficOf(flow.protocol, flow.fromPort, flow.toPort);
@@ -104,7 +115,10 @@ function layOutOne(declaration: Declaration, survey: Survey): Layout {
 function siteOf(party: Party, where: string, survey: Survey): Site {
   const rangeOf = (range: DeclaredRange): Range => identifyRange(where, range, survey);
   const ranges = party.ranges.map(rangeOf);
-  const groups = party.groups.map((group) => ({ id: identify(group.id(), survey), group }));
+  const groups = party.groups.map((group) => {
+    const id = identify(group.id(), survey);
+    return { id: group.isPlaceholder ? { ...id, key: `${id.key} ${group.path}` } : id, group };
+  });
   const subnets = party.subnets.map((subnet) => {
     const id = identify(subnet.id, survey);
     const name = subnet.name === subnet.id ? id.key : subnet.name;
@@ -130,5 +144,6 @@ function siteOf(party: Party, where: string, survey: Survey): Site {
       ? []
       : subnets.flatMap((subnet) => (party.awaitsLookup ? subnet.ranges : rangesOfSubnet(subnet, where)));
   const peers = [...groupPeers, ...lists, ...subnetPeers, ...ranges];
-  return { party, where, groups: uniqueBy(groups, ({ id }) => id.key), peers, ranges, subnets };
+  const peersByFamily = [...groupBy(peers, (peer) => peer.kind === 'ipv6').values()];
+  return { party, where, groups: uniqueBy(groups, ({ id }) => id.key), peers, peersByFamily, ranges, subnets };
 }

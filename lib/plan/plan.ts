@@ -1,17 +1,17 @@
-import { byText } from '../model/collections';
 import type { Declaration } from '../model/declaration';
-import { claimSubnets } from './acl-claims';
+import { aclWarnings } from './acl-warnings';
 import { planAcl } from './acls';
-import { AddressBook } from './addresses';
 import { refuseDisagreement } from './agreement';
-import { draftGroups } from './group-draft';
-import { planGroup, surveyGroups } from './groups';
+import { refuseNameClashes } from './group-names';
+import { planGroup } from './groups';
 import { layOut } from './layout';
+import { refuseOverflow } from './proposal';
+import { StackDraft } from './stack-draft';
 import type { StackPlan, Survey } from './types';
 import { chooseVpc, createsGroups } from './vpc';
 import {
-  aclWarnings,
   defaultVpcWarning,
+  extraAddressesWarnings,
   nothingWrittenWarnings,
   openToWorldWarnings,
   outboundWarnings,
@@ -22,29 +22,27 @@ export function planStack(declarations: readonly Declaration[], survey: Survey):
   const layouts = layOut(declarations, survey);
   refuseDisagreement(layouts, survey);
   const vpcIds = new Map(layouts.map((layout) => [layout, chooseVpc(layout, survey)]));
+  refuseNameClashes(vpcIds, survey);
 
-  const drafts = [...draftGroups(layouts).values()].sort(byText(({ id }) => id.key));
-  const surveyed = new Map(surveyGroups(drafts, survey).map((group) => [group.id.key, group]));
-  const groups = [...surveyed.values()].map((group) => planGroup(group, group.creator && vpcIds.get(group.creator)));
+  const draft = new StackDraft(layouts, survey);
+  const [overflow] = draft.overflows();
+  if (overflow)
+    refuseOverflow(overflow, declarations, (tried) => new StackDraft(layOut(tried, survey), survey).overflows());
 
-  // A template made from a lookup's placeholders is never deployed, and its ACLs would be nonsense.
-  const withAcls = layouts.some((layout) => layout.awaitsLookup)
-    ? []
-    : layouts.filter((layout) => layout.declaration.networkAcls);
-  const addresses = new AddressBook(layouts);
-  const acls = claimSubnets(withAcls, addresses, survey)
-    .sort(byText(({ subnet }) => subnet.id.key))
-    .map((claim) => planAcl(claim, vpcIds.get(claim.claimants[0]) as string, withAcls, addresses));
+  const groups = draft.groups.map((group) => planGroup(group, group.creator && vpcIds.get(group.creator)));
+  const acls = draft.acls.map((acl) => planAcl(acl, vpcIds.get(acl.claimants[0]) as string));
 
+  const groupsByKey = new Map(draft.groups.map((group) => [group.id.key, group]));
   const warnings = layouts.flatMap((layout) => {
     const { declaration } = layout;
     return [
       ...declaration.warnings,
       ...(createsGroups(layout) && vpcIds.get(layout) === undefined ? [defaultVpcWarning(survey)] : []),
       ...openToWorldWarnings(layout),
-      ...outboundWarnings(layout, surveyed),
-      ...nothingWrittenWarnings(layout, addresses),
-      ...(withAcls.includes(layout) ? aclWarnings(layout, addresses) : []),
+      ...extraAddressesWarnings(layout),
+      ...outboundWarnings(layout, groupsByKey),
+      ...nothingWrittenWarnings(layout, draft.addresses),
+      ...(draft.layoutsWithAcls.includes(layout) ? aclWarnings(layout, draft.acls, draft.addresses) : []),
     ]
       .filter(({ id }) => !declaration.acknowledged.includes(id))
       .map((warning) => ({ ...warning, declaration }));

@@ -1,12 +1,13 @@
 import { ANYWHERE } from '../model/cidr';
 import { groupBy, unique } from '../model/collections';
-import { ALL_TRAFFIC, byPort, describeTraffic, hasPorts, type Traffic } from '../model/traffic';
+import { describeOthers } from '../model/covering';
+import { ALL_TRAFFIC, listTraffic } from '../model/traffic';
 import type { Warning } from '../model/warnings';
 import type { AddressBook } from './addresses';
-import { ruleKey } from './group-draft';
+import { ruleKey } from './group-rules';
 import type { SurveyedGroup } from './groups';
 import { isWorld } from './identity';
-import { type Layout, type Link, nameOfGroup, type Site } from './layout';
+import { isAnywhere, type Layout, nameOfGroup, type Site } from './layout';
 import type { Survey } from './types';
 
 export function defaultVpcWarning(survey: Survey): Warning {
@@ -27,6 +28,18 @@ export function openToWorldWarnings({ links }: Layout): Warning[] {
     `Open to the world (${ranges.join(' and ')}): ${lists.join('; ')}. ` +
     'If that is not meant, give those parties narrower ranges.';
   return [{ id: 'cluster-firewall:open-to-world', text }];
+}
+
+export function extraAddressesWarnings({ sites }: Layout): Warning[] {
+  return sites.flatMap(({ party }) =>
+    party.covers.flatMap((cover) => {
+      const others = describeOthers(cover);
+      const text =
+        `The Hosts.covering of ${party.name} admits ${others} besides those listed. ` +
+        'If that is too many, allow it more ranges.';
+      return others ? [{ id: 'cluster-firewall:extra-addresses' as const, text }] : [];
+    }),
+  );
 }
 
 /** Flows that a user's group may block, or closed outbound that it does not have, since its posture is left alone. */
@@ -63,55 +76,10 @@ export function nothingWrittenWarnings({ declaration, sites, links }: Layout, ad
     .map(([name]) => ({ id, text: `Neither end of ${name} has a security group here. Name one with Hosts.role.` }));
 }
 
-export function aclWarnings(layout: Layout, addresses: AddressBook): Warning[] {
-  const hasAcl = (site: Site): boolean => site.party.isRole && addresses.subnetsOf(site).length > 0;
-  const links = layout.links.filter((link) => hasAcl(link.source) || hasAcl(link.destination));
-  const unplaced = unique(links.flatMap((link) => [link.source, link.destination])).filter((site) =>
-    addresses.isPartlyUnplaced(site),
+function allowsAllIpv6({ group, demands, existing }: SurveyedGroup): boolean {
+  return (
+    group.allowsAllIpv6 === true ||
+    demands.some(({ isAllowAll, peers }) => isAllowAll && peers.some((peer) => peer.kind === 'ipv6')) ||
+    existing.has(ruleKey('out', ALL_TRAFFIC, ANYWHERE.ipv6.text))
   );
-  return [
-    ...openRepliesWarnings(layout, links, hasAcl),
-    ...unplaced.map(({ party }): Warning => ({
-      id: 'cluster-firewall:acl-ranges-assumed',
-      text:
-        `Network ACLs cannot name the groups or prefix lists of ${party.name}, so they pass its ranges and subnets ` +
-        'alone. Make sure that these hold all of its machines.',
-    })),
-  ];
-}
-
-/** An ACL cannot tell a reply from a request, so replies from anywhere expose whatever listens among their ports. */
-function openRepliesWarnings(layout: Layout, links: readonly Link[], hasAcl: (site: Site) => boolean): Warning[] {
-  const { allowAllOutbound, ephemeralPorts } = layout.declaration;
-  const toWorld = links.filter((link) => hasAcl(link.source) && isAnywhere(link.destination) && !link.flow.oneWay);
-  const isOpen = (protocol: string): boolean =>
-    allowAllOutbound || toWorld.some((link) => [protocol, ALL_TRAFFIC.protocol].includes(link.traffic.protocol));
-  const exposed = links
-    .filter((link) => hasAcl(link.destination) && !isAnywhere(link.source))
-    .map((link) => link.traffic)
-    .filter(hasPorts)
-    .filter(({ fromPort, toPort }) => fromPort <= ephemeralPorts.toPort && toPort >= ephemeralPorts.fromPort)
-    .filter(({ protocol }) => isOpen(protocol));
-  if (exposed.length === 0) return [];
-
-  const parties = unique(toWorld.map(({ flow }) => flow.destination)).join(', ');
-  const cure = allowAllOutbound ? 'Set allowAllOutbound: false' : `Give narrower ranges for ${parties}`;
-  const text =
-    `The network ACLs admit replies from anywhere to ports ${ephemeralPorts.fromPort}-${ephemeralPorts.toPort}, ` +
-    `which leaves these listening ports to the security groups alone: ${listTraffic(exposed)}. ` +
-    `${cure}, or a narrower ephemeralPorts.`;
-  return [{ id: 'cluster-firewall:acl-replies-open', text }];
-}
-
-function allowsAllIpv6(group: SurveyedGroup): boolean {
-  const key = ruleKey('out', ALL_TRAFFIC, ANYWHERE.ipv6.text);
-  return group.group.allowsAllIpv6 === true || group.rules.has(key) || group.existing.has(key);
-}
-
-function isAnywhere(site: Site): boolean {
-  return site.ranges.some(isWorld);
-}
-
-function listTraffic(traffics: readonly Traffic[]): string {
-  return unique([...traffics].sort(byPort).map(describeTraffic)).join(', ');
 }

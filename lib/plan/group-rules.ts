@@ -1,0 +1,50 @@
+import { groupBy, unique } from '../model/collections';
+import { ruleDescription } from '../model/description';
+import { ALL_TRAFFIC, type Traffic, trafficKey } from '../model/traffic';
+import { tagsOf } from './agreement';
+import type { Demand, GroupDraft } from './group-draft';
+import { fingerprint } from './identity';
+import type { Direction, GroupRule, Peer } from './types';
+
+export interface KeyedRule {
+  readonly key: string;
+  readonly rule: GroupRule;
+  readonly isAllowAll: boolean;
+}
+
+interface Wish {
+  readonly demand: Demand;
+  readonly peer: Peer;
+}
+
+/** What makes two rules of a group duplicates in EC2. Deployed IDs are hashed from it, so it must never change. */
+export function ruleKey(direction: Direction, traffic: Traffic, peerKey: string): string {
+  return `${direction} ${trafficKey(traffic)} ${peerKey}`;
+}
+
+/** Each rule that the group's demands come to, once. */
+export function rulesOf({ id, demands }: GroupDraft): KeyedRule[] {
+  const wishes = demands.flatMap((demand) => demand.peers.map((peer) => ({ demand, peer })));
+  const byKey = groupBy(wishes, ({ demand, peer }) => ruleKey(demand.direction, demand.traffic, peer.key));
+  return [...byKey].map(([key, equal]) => ({
+    key,
+    rule: ruleOf(fingerprint(id.key, key), equal),
+    isAllowAll: equal[0].demand.isAllowAll === true,
+  }));
+}
+
+function ruleOf(print: string, equal: readonly Wish[]): GroupRule {
+  const { direction, traffic } = equal[0].demand;
+  const ports = unique([traffic.fromPort, traffic.toPort].filter((port) => port !== undefined && port >= 0));
+  const protocol = traffic.protocol === ALL_TRAFFIC.protocol ? 'all' : traffic.protocol;
+  const [purpose] = equal.map(({ demand }) => demand.purpose).sort();
+  const withOwner = equal.filter(({ peer }) => peer.kind === 'group' && peer.ownerAccount !== undefined);
+  return {
+    idWords: [direction, `${protocol}${ports.join('to')}`, `x${print}`],
+    direction,
+    traffic,
+    peer: (withOwner.at(-1) ?? equal[0]).peer,
+    description: ruleDescription(purpose) || undefined,
+    tags: tagsOf(unique(equal.map(({ demand }) => demand.layout))),
+  };
+}
