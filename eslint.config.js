@@ -34,7 +34,7 @@ module.exports = defineConfig(
   typescript.configs.strict,
   { rules: { eqeqeq: 'error' } },
   {
-    files: ['lib/**/*.ts', 'scripts/**/*.ts', 'examples/**/*.ts'],
+    files: ['lib/**/*.ts', 'scripts/**/*.ts', 'examples/**/*.ts', 'bench/**/*.ts'],
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       // jsii shows other languages no free function, so factories are static members.
