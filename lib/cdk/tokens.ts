@@ -18,9 +18,11 @@ export function cdkDialect(scope: IConstruct): Dialect {
     vpcProp: 'vpc',
     isLookupPending: () => isVpcLookupPending(scope),
     kindOf(text) {
+      if (isPlaceholderText(text, scope)) return 'placeholder';
+      // Every token has a brace. Looking for that first spares a fleet's thousands of ranges CDK's slower tests.
+      if (!text.includes('{')) return 'text';
       if (Token.isUnresolved(text)) return 'token';
-      if (Token.isUnresolved([text])) return 'list';
-      return isPlaceholderText(text, scope) ? 'placeholder' : 'text';
+      return Token.isUnresolved([text]) ? 'list' : 'text';
     },
   };
 }

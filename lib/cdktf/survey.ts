@@ -10,6 +10,7 @@ type Attributes = Record<string, unknown>;
 
 const VPC_TYPES = ['aws_vpc', 'aws_default_vpc'];
 const GROUP_TYPES = ['aws_security_group', 'aws_default_security_group'];
+const INLINE_BLOCKS = ['ingress', 'egress', 'dynamic'];
 const RULE_DIRECTIONS: Record<string, Direction | undefined> = {
   aws_vpc_security_group_ingress_rule: 'in',
   aws_vpc_security_group_egress_rule: 'out',
@@ -43,7 +44,7 @@ export function surveyCdktf(stack: TerraformStack): FrameworkSurvey {
       resourcesIn(stacks, Object.keys(RULE_DIRECTIONS)).flatMap((rule) => readRules(rule, stack)),
     exclusiveGroups: (stacks) =>
       resourcesIn(stacks, GROUP_TYPES)
-        .filter((group) => ['ingress', 'egress', 'dynamic'].some((block) => block in attributesOf(group, stack)))
+        .filter((group) => Object.keys(attributesOf(group, stack)).some((name) => INLINE_BLOCKS.includes(name)))
         .map(sightingOf),
     natGateways: () => bySubnet(['aws_nat_gateway']),
     aclAssociations: () => bySubnet(['aws_network_acl_association', 'aws_network_acl']),

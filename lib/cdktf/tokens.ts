@@ -11,6 +11,8 @@ export const CDKTF_DIALECT: Dialect = {
   vpcProp: 'vpcId',
   isLookupPending: () => false,
   kindOf(text) {
+    // Every token has a brace. Looking for that first spares a fleet's thousands of ranges CDKTF's slower tests.
+    if (!text.includes('{')) return 'text';
     if (Token.isUnresolved(text)) return 'token';
     if (Token.isUnresolved([text])) return 'list';
     return text.includes('${') ? 'expression' : 'text';

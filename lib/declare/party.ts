@@ -19,9 +19,11 @@ export function readParty(path: string, name: string, places: readonly Place[], 
 
   for (const place of places) {
     switch (place.kind) {
-      case 'range':
-        ranges.push(...reader.range(place.range));
+      case 'range': {
+        const range = reader.range(place.range);
+        if (range) ranges.push(range);
         break;
+      }
       case 'covering':
         fleets.push(reader.fleet(place.maxRanges, place.texts));
         break;

@@ -1,5 +1,5 @@
 import type { Cidr } from '../model/cidr';
-import { type Cover, Coverings, MOST_COVERING_RANGES } from '../model/covering';
+import { type Cover, coverOf, MOST_COVERING_RANGES } from '../model/covering';
 import { type DeclaredRange, type DeclaredSubnet, type Dialect, isKnown } from '../model/declaration';
 import { fail, quote } from '../model/errors';
 import type { Group, RangeText, SubnetText } from '../model/host-set';
@@ -33,32 +33,31 @@ export class PlaceReader {
   ) {}
 
   /** Gives nothing for a placeholder: failing on one would keep the lookup from ever running. */
-  public range({ text, family }: RangeText): DeclaredRange[] {
+  public range({ text, family }: RangeText): DeclaredRange | undefined {
     const kind = this.kindOf(text, 'address range');
-    if (kind === 'placeholder') return [];
-    return [kind === 'text' ? readCidr(this.where, text, family) : { text: text.trim(), family }];
+    if (kind === 'placeholder') return undefined;
+    return kind === 'text' ? readCidr(this.where, text, family) : { text: text.trim(), family };
   }
 
   public fleet(maxRanges: number, texts: readonly string[]): Fleet {
     readInteger(`${this.where}: maxRanges`, maxRanges, 1, MOST_COVERING_RANGES);
     const listed: Cidr[] = [];
     for (const text of texts) {
-      for (const range of this.range({ text })) {
-        if (isKnown(range)) listed.push(range);
-        else {
-          fail(
-            this.where,
-            `${quote(text)} is a token, and Hosts.covering needs each range's value. ` +
-              'Give it to Hosts.cidrs, beside the covering in a Hosts.union.',
-          );
-        }
+      const range = this.range({ text });
+      if (range && isKnown(range)) listed.push(range);
+      else if (range) {
+        fail(
+          this.where,
+          `${quote(text)} is a token, and Hosts.covering needs each range's value. ` +
+            'Give it to Hosts.cidrs, beside the covering in a Hosts.union.',
+        );
       }
     }
-    return { listed, cover: new Coverings(listed, maxRanges).best(maxRanges) };
+    return { listed, cover: coverOf(listed, maxRanges) };
   }
 
   public subnet(subnet: SubnetText): DeclaredSubnet {
-    const ranges = subnet.ranges.flatMap((range) => this.range(range));
+    const ranges = subnet.ranges.flatMap((range) => this.range(range) ?? []);
     const awaitsLookup = ranges.length < subnet.ranges.length;
     const id = awaitsLookup || subnet.path !== undefined ? subnet.id : this.id(subnet.id, SUBNET_ID);
     return { id, name: subnet.path ?? id, ranges, vpcId: subnet.vpcId };

@@ -35,19 +35,40 @@ const ZONE_OR_PADDED_PREFIX = /%|\/0\d/;
 /** Reads a range or a bare address. Gives nothing for any other text. */
 export function parseCidr(text: string): ParsedCidr | undefined {
   if (ZONE_OR_PADDED_PREFIX.test(text)) return undefined;
-  const family = text.includes(':') ? 'ipv6' : 'ipv4';
   try {
-    const address = family === 'ipv6' ? new Address6(text) : new Address4(text);
-    const prefix = address.subnetMask;
-    const value = address.bigInt();
-    const first = value & -sizeOf(family, prefix);
-    const hasHostBits = first !== value;
-    const network = hasHostBits ? address.startAddress() : address;
-    return { cidr: { family, text: `${network.correctForm()}/${prefix}`, first, prefix }, hasHostBits };
+    return text.includes(':') ? parseIpv6(text) : parseIpv4(text);
   } catch (error) {
     if (error instanceof AddressError) return undefined;
     throw error;
   }
+}
+
+/** An IPv4 address has one spelling, so a fleet's thousands are spared the parser's slow conversions. */
+function parseIpv4(text: string): ParsedCidr {
+  const { parsedAddress: octets, parsedSubnet, subnetMask } = new Address4(text);
+  const value = BigInt(octets.reduce((sum, octet) => sum * 256 + Number(octet), 0));
+  return withoutHostBits({
+    family: 'ipv4',
+    text: parsedSubnet ? text : `${text}/32`,
+    first: value,
+    prefix: subnetMask,
+  });
+}
+
+function parseIpv6(text: string): ParsedCidr {
+  const address = new Address6(text);
+  const prefix = address.subnetMask;
+  return withoutHostBits({
+    family: 'ipv6',
+    text: `${address.correctForm()}/${prefix}`,
+    first: address.bigInt(),
+    prefix,
+  });
+}
+
+function withoutHostBits(typed: Cidr): ParsedCidr {
+  const hasHostBits = typed.first % sizeOf(typed.family, typed.prefix) !== 0n;
+  return { cidr: hasHostBits ? cidrAt(typed, typed.prefix) : typed, hasHostBits };
 }
 
 export function contains(outer: Cidr, inner: Cidr): boolean {
@@ -66,10 +87,9 @@ export function byAddress(a: Cidr, b: Cidr): number {
   return a.first < b.first ? -1 : 1;
 }
 
-/** The prefix length of the smallest range that holds both. They are of one family. */
+/** The prefix length of the smallest range that holds both. They are of one family, and disjoint. */
 export function commonPrefix(a: Cidr, b: Cidr): number {
-  const differingBits = a.first === b.first ? 0 : (a.first ^ b.first).toString(2).length;
-  return Math.min(a.prefix, b.prefix, BITS[a.family] - differingBits);
+  return BITS[a.family] - (a.first ^ b.first).toString(2).length;
 }
 
 /** The range of this prefix length around another. */

@@ -10,7 +10,7 @@ export class AddressBook {
 
   public constructor(layouts: readonly Layout[]) {
     const mentions = layouts.flatMap(({ sites }) =>
-      sites.flatMap((site) => groupKeys(site).map((key) => ({ key, site }))),
+      sites.flatMap((site) => site.groupPeers.map(({ key }) => ({ key, site }))),
     );
     this.sitesByGroup = groupBy(mentions, ({ key }) => key);
   }
@@ -18,7 +18,7 @@ export class AddressBook {
   /** A party that is given as a group alone lives wherever another mention of that group says. */
   public subnetsOf(site: Site): readonly Subnet[] {
     if (site.subnets.length > 0) return site.subnets;
-    return groupKeys(site).flatMap((key) => this.subnetsOfGroup(key));
+    return site.groupPeers.flatMap(({ key }) => this.subnetsOfGroup(key));
   }
 
   public rangesOf(site: Site): readonly Range[] {
@@ -32,10 +32,14 @@ export class AddressBook {
     );
   }
 
+  public hasIpv6Subnet(site: Site): boolean {
+    return this.subnetsOf(site).some(({ ranges }) => ranges.some((range) => range.kind === 'ipv6'));
+  }
+
   /** Whether part of the party has no known address, and is merely taken to lie within the rest. */
   public isPartlyUnplaced(site: Site): boolean {
     const hasUnplacedGroup =
-      site.subnets.length === 0 && groupKeys(site).some((key) => this.subnetsOfGroup(key).length === 0);
+      site.subnets.length === 0 && site.groupPeers.some(({ key }) => this.subnetsOfGroup(key).length === 0);
     return hasUnplacedGroup || site.party.prefixLists.length > 0;
   }
 
@@ -56,8 +60,4 @@ export function isWithin(range: Range, subnet: Subnet): boolean {
   return subnet.ranges.some(
     (own) => own.key === range.key || (own.cidr && range.cidr && contains(own.cidr, range.cidr)),
   );
-}
-
-function groupKeys(site: Site): string[] {
-  return site.peers.filter((peer) => peer.kind === 'group').map((peer) => peer.key);
 }

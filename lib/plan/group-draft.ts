@@ -1,6 +1,8 @@
 import { ANYWHERE } from '../model/cidr';
 import { groupBy, unique } from '../model/collections';
+import { inFamily } from '../model/icmp';
 import { ALL_TRAFFIC, type Traffic } from '../model/traffic';
+import type { AddressBook } from './addresses';
 import { isWorld, knownRange } from './identity';
 import { type Layout, type Link, type Site, type SiteGroup, trafficWith } from './layout';
 import type { Direction, Peer } from './types';
@@ -27,12 +29,21 @@ export interface Demand {
   readonly isAllowAll?: boolean;
 }
 
-export function draftGroups(layouts: readonly Layout[]): Map<string, GroupDraft> {
+interface LinkContext {
+  readonly layout: Layout;
+  readonly link: Link;
+  /** One of its ends lives in a subnet with IPv6. */
+  readonly isDualStack: boolean;
+}
+
+export function draftGroups(layouts: readonly Layout[], addresses: AddressBook): Map<string, GroupDraft> {
   const drafts = emptyDrafts(layouts);
   for (const layout of layouts) {
     for (const link of layout.links) {
-      if (!isAdmittedAlready(link, layout)) addDemands(drafts, layout, link, 'in');
-      addDemands(drafts, layout, link, 'out');
+      const isDualStack = [link.source, link.destination].some((site) => addresses.hasIpv6Subnet(site));
+      const context = { layout, link, isDualStack };
+      if (!isAdmittedAlready(context)) addDemands(drafts, context, 'in');
+      addDemands(drafts, context, 'out');
     }
   }
   for (const draft of drafts.values()) addAllowAll(draft);
@@ -61,22 +72,27 @@ function emptyDrafts(layouts: readonly Layout[]): Map<string, GroupDraft> {
   return drafts;
 }
 
-function isAdmittedAlready({ flow, source }: Link, layout: Layout): boolean {
+function isAdmittedAlready({ layout, link: { flow, source }, isDualStack }: LinkContext): boolean {
   const clients = layout.sites.find((site) => site.party.name === flow.admittedAs);
-  const isIpv4World = (site: Site): boolean => site.ranges.some((range) => range.kind === 'ipv4' && isWorld(range));
-  return clients !== undefined && isIpv4World(clients) && source.peers.every((peer) => peer.kind !== 'ipv6');
+  if (!clients) return false;
+  const worlds = clients.ranges.filter(isWorld).map((range) => range.kind);
+  const needsIpv6 = isDualStack || source.peers.some((peer) => peer.kind === 'ipv6');
+  return worlds.includes('ipv4') && (!needsIpv6 || worlds.includes('ipv6'));
 }
 
-function addDemands(drafts: Map<string, GroupDraft>, layout: Layout, link: Link, direction: Direction): void {
+function addDemands(drafts: Map<string, GroupDraft>, context: LinkContext, direction: Direction): void {
+  const { layout, link, isDualStack } = context;
   const [near, far] = direction === 'in' ? [link.destination, link.source] : [link.source, link.destination];
-  const { purpose, nodeLocal } = link.flow;
+  const shared = { direction, purpose: link.flow.purpose, layout, partyName: far.party.name, site: far };
+  // A rule that names a group serves both families, but ICMP is another protocol in each.
+  const icmpv6 = isDualStack && link.traffic.protocol === 'icmp' ? inFamily(link.traffic, 'ipv6') : undefined;
   for (const { id } of near.groups) {
     const draft = drafts.get(id.key);
     if (!draft || (direction === 'out' && draft.group.outbound === 'open')) continue;
-    for (const peers of nodeLocal ? [[{ ...id, kind: 'group' as const }]] : far.peersByFamily) {
-      const traffic = trafficWith(link, peers[0], layout);
-      draft.demands.push({ direction, traffic, peers, purpose, layout, partyName: far.party.name, site: far });
+    for (const peers of link.flow.nodeLocal ? [[{ ...id, kind: 'group' as const }]] : far.peersByFamily) {
+      draft.demands.push({ ...shared, traffic: trafficWith(link, peers[0], layout), peers });
     }
+    if (icmpv6) draft.demands.push({ ...shared, traffic: icmpv6, peers: far.groupPeers });
   }
 }
 

@@ -53,7 +53,7 @@ export function* groupOverflows(group: SurveyedGroup): Generator<Overflow> {
 /** A rule that several ask for is charged to the first. */
 function chargeOnce(sameTraffic: readonly Debit[]): Charge[] {
   const paid = new Map<string, number>();
-  return sameTraffic.map((debit) => {
+  return [...groupBy(sameTraffic, ({ peers }) => peers).values()].map(([debit]) => {
     const charge = { ...debit, ipv4: 0, ipv6: 0 };
     for (const { kind, key, maxEntries = 1 } of debit.peers) {
       const due = maxEntries - (paid.get(key) ?? 0);

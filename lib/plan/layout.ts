@@ -28,6 +28,8 @@ export interface Site {
   readonly peers: readonly Peer[];
   /** The same, with the IPv6 ranges apart from the rest, since ICMP differs for them. No list is empty. */
   readonly peersByFamily: readonly (readonly Peer[])[];
+  /** The groups among them. */
+  readonly groupPeers: readonly Peer[];
   readonly ranges: readonly Range[];
   readonly subnets: readonly Subnet[];
 }
@@ -145,5 +147,14 @@ function siteOf(party: Party, where: string, survey: Survey): Site {
       : subnets.flatMap((subnet) => (party.awaitsLookup ? subnet.ranges : rangesOfSubnet(subnet, where)));
   const peers = [...groupPeers, ...lists, ...subnetPeers, ...ranges];
   const peersByFamily = [...groupBy(peers, (peer) => peer.kind === 'ipv6').values()];
-  return { party, where, groups: uniqueBy(groups, ({ id }) => id.key), peers, peersByFamily, ranges, subnets };
+  return {
+    party,
+    where,
+    groups: uniqueBy(groups, ({ id }) => id.key),
+    peers,
+    peersByFamily,
+    groupPeers,
+    ranges,
+    subnets,
+  };
 }

@@ -21,8 +21,9 @@ export class StackDraft {
     layouts: readonly Layout[],
     private readonly survey: Survey,
   ) {
-    this.groups = surveyGroups([...draftGroups(layouts).values()].sort(byText(({ id }) => id.key)), survey);
     this.addresses = new AddressBook(layouts);
+    const drafts = [...draftGroups(layouts, this.addresses).values()].sort(byText(({ id }) => id.key));
+    this.groups = surveyGroups(drafts, survey);
     // A template made from a lookup's placeholders is never deployed, and its ACLs would be nonsense.
     const awaitsLookup = layouts.some((layout) => layout.awaitsLookup);
     this.layoutsWithAcls = awaitsLookup ? [] : layouts.filter((layout) => layout.declaration.networkAcls);

@@ -1,9 +1,10 @@
+import { holds } from '../support/addresses';
 import { entryLine } from '../support/firewall';
 import { type Fixture, synthOne } from '../support/fixture';
 import { FRAMEWORKS } from '../support/frameworks';
-import { aclPasses, holds, type Packet } from '../support/packets';
-import { NODE_DRIVER_ROWS, RANCHER_TABLE } from '../support/rancher-table';
+import { aclPasses, type Packet } from '../support/packets';
 import { placed, transcribed } from '../support/tables';
+import { NODE_DRIVER_ROWS, RANCHER_TABLE } from '../vendors/rancher';
 
 const OUTSIDE = { server: '203.0.113.10/32', ingressClients: '192.0.2.128/26', nodePortClients: '198.51.100.0/24' };
 const ROLES = ['etcd', 'controlPlane', 'worker'];
@@ -240,6 +241,11 @@ describe.each(FRAMEWORKS)('network ACLs in $name', (framework) => {
   test('warn of replies too when closed outbound reaches anywhere', () => {
     const output = hub({ spokes: Hosts.cidrs('10.9.0.0/16'), imageRegistry: Hosts.anywhere() });
     expect(output.warning('acl-replies-open')).toMatch(/: tcp 6443\. Give narrower ranges for imageRegistry/);
+  });
+
+  test('warn of low ports too when all traffic may go anywhere', () => {
+    const output = hub({ sshClients: Hosts.cidrs('192.0.2.1'), ...fromHub('0.0.0.0/0', Ports.allTraffic()) });
+    expect(output.warning('acl-replies-open')).toMatch(/\(all traffic\).*: tcp 22\. Give narrower ranges for \S+\. /);
   });
 
   test('warn when only part of a party has addresses', () => {

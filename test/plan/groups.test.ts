@@ -127,6 +127,19 @@ describe.each(FRAMEWORKS)('security groups in $name', (framework) => {
       });
     });
 
+    test('have both kinds of ICMP between groups in a dual-stack subnet', () => {
+      const { lines } = synthOne(framework, 'AcmHubSpokeRules', (fixture) => ({
+        hub: Hosts.subnets(fixture.subnet('a', '10.0.0.0/24', '2001:db8::/64')),
+        extraFlows: [
+          { source: Hosts.role('spokes'), destination: Hosts.role('hub'), ports: [Ports.icmp(8)], purpose: 'Ping' },
+        ],
+      }));
+      expect(lines.filter((line) => line.includes('icmp'))).toEqual([
+        'hub in icmp 8/-1 spokes',
+        'hub in icmpv6 128/-1 spokes',
+      ]);
+    });
+
     test('turn ICMP into ICMPv6 for an IPv6 range', () => {
       const { lines } = acm({ extraFlows: [toHub([Ports.icmp(8, 0), Ports.icmp()], 'Ping', Hosts.cidrs('::1'))] });
       expect(lines.filter((line) => line.includes('icmp'))).toEqual([

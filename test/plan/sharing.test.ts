@@ -2,7 +2,7 @@ import type { Fixture } from '../support/fixture';
 import { FRAMEWORKS } from '../support/frameworks';
 
 describe.each(FRAMEWORKS)('sharing in $name', (framework) => {
-  const { Hosts, AcmHubSpokeRules, OpenShiftClusterRules } = framework.lib;
+  const { Hosts, AcmHubSpokeRules, OpenShiftClusterRules, RancherNodesSecurityGroup } = framework.lib;
   const withVpc = () => {
     const fixture = framework.emptyStack();
     return { fixture, vpc: fixture.vpc() };
@@ -85,6 +85,36 @@ describe.each(FRAMEWORKS)('sharing in $name', (framework) => {
       'worker out all ::/0',
     ]);
     expect(output.warning('outbound-not-written')).toContain('OpenShiftClusterRules/worker allows all outbound');
+  });
+
+  test('an ACL that one construct opens to replies warns the other, whose ports that exposes', () => {
+    const { warnings } = hubOnCluster(['hub', 'cluster'], { allowAllOutbound: true }, ['subnet']);
+    expect(warnings.filter((text) => text.includes('acl-replies-open')).sort()).toEqual([
+      expect.stringMatching(/alone: tcp 6443\. Set allowAllOutbound: false, or a narrower/),
+      expect.stringMatching(/alone: tcp 10250, udp 4789\. Set allowAllOutbound: false in Test\/Hub, or a narrower/),
+    ]);
+  });
+
+  test('tags that are too many together are refused', () => {
+    const tags = Object.fromEntries(Array.from({ length: 49 }, (_, at) => [`key${at}`, '']));
+    expect(() => hubOnCluster(['hub', 'cluster'], { tags })).toThrow(
+      'Test/Cluster: it shares rules or ACLs with Test/Hub, and their 50 tags together are too many',
+    );
+  });
+
+  test('two groups of one VPC cannot share a name, in any case', () => {
+    const synth = (isSameVpc: boolean) => {
+      const { fixture, vpc } = withVpc();
+      new RancherNodesSecurityGroup(fixture.stack, 'A', { ...vpc, securityGroupName: 'nodes' });
+      const second = new RancherNodesSecurityGroup(fixture.stack, 'B', {
+        ...(isSameVpc ? vpc : fixture.vpc('Other')),
+        securityGroupName: 'Nodes',
+      });
+      fixture.rename(second, 'second');
+      return fixture.synth();
+    };
+    expect(() => synth(true)).toThrow('Test/B: securityGroupName: "Nodes" is the name of Test/A too, in the same VPC');
+    expect(synth(false).groups).toHaveLength(2);
   });
 
   describe("beside the user's rules", () => {

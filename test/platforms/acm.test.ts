@@ -1,29 +1,7 @@
 import { synthOne } from '../support/fixture';
 import { FRAMEWORKS } from '../support/frameworks';
 import { openings, placed, transcribed } from '../support/tables';
-
-// Red Hat ACM 2.6 networking, section by section.
-const ACM_TABLE = `
-  hub    out tcp 443      spokes          # hub cluster
-  hub    out tcp 6443     spokes
-  hub    out tcp 443      channelSource
-  hub    in  tcp 443      spokes
-  hub    in  tcp 6443     spokes
-  hub    out tcp 443      objectStore
-  hub    out tcp 443      imageRegistry
-  spokes in  tcp 443      hub             # managed cluster
-  spokes in  tcp 6443     hub
-  spokes out tcp 443      imageRegistry
-  spokes out tcp 443      hub
-  spokes out tcp 6443     hub
-  spokes out tcp 443      channelSource
-  hub    out tcp 443      bmc             # infrastructure operator
-  hub    out all all      libvirtHost     # Hive
-  hub    in  all all      libvirtHost
-  hub    out tcp 443,6443 hostedClusters  # hosted control planes
-  hub    in  tcp 443,6443 hostedClusters
-  hub    out tcp 443      cloudApi
-`;
+import { ACM_TABLE, DISCONNECTED_ROWS } from '../vendors/acm';
 
 const OUTSIDE = {
   channelSource: '192.0.2.1/32',
@@ -42,7 +20,7 @@ describe.each(FRAMEWORKS)('AcmHubSpokeRules in $name', (framework) => {
 
   test.each([
     [{}, ''],
-    [{ disconnected: true }, 'hub out tcp 80 bmc'],
+    [{ disconnected: true }, DISCONNECTED_ROWS],
   ])("with %j, opens the vendor's tables and nothing else", (props, moreRows) => {
     const output = synth(props);
     expect(openings(output.rules)).toEqual(openings(transcribed(ACM_TABLE + moreRows, OUTSIDE)));

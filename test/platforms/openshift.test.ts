@@ -1,30 +1,7 @@
 import { synthOne } from '../support/fixture';
 import { FRAMEWORKS } from '../support/frameworks';
 import { openings, placed, transcribed } from '../support/tables';
-
-/** OpenShift Origin 1.5 prerequisites, tables 1 to 4, each row at both its ends. */
-const originTable = (api = '443,6443,8443', dns = '8053') => `
-  worker in  udp     4789   worker      # node to node
-  worker out udp     4789   worker
-  master in  tcp,udp ${dns} worker      # nodes to master
-  worker out tcp,udp ${dns} master
-  master in  udp     4789   worker
-  worker out udp     4789   master
-  master in  tcp     ${api} worker
-  worker out tcp     ${api} master
-  worker in  udp     4789   master      # master to node
-  master out udp     4789   worker
-  worker in  tcp     10250  master
-  master out tcp     10250  worker
-  master in  tcp,udp ${dns} master      # master to master
-  master out tcp,udp ${dns} master
-  master in  tcp     2379,2380 master
-  master out tcp     2379,2380 master
-  master in  udp     4789   master
-  master out udp     4789   master
-  master in  tcp     ${api},10250 master   # a master is a node too
-  master out tcp     ${api},10250 master
-`;
+import { EMBEDDED_ETCD_ROWS, NFS_ROWS, originTable, outsideRows } from '../vendors/openshift';
 
 const OUTSIDE = {
   apiClients: '192.0.2.1/32',
@@ -36,15 +13,6 @@ const OUTSIDE = {
   timeServer: '192.0.2.7/32',
   sshClients: '192.0.2.8/32',
 };
-const OUTSIDE_ROWS = `
-  master        in  tcp     8443        apiClients,apiLoadBalancer
-  master,worker out tcp     8443        apiLoadBalancer
-  worker        in  tcp     80,443      ingressClients,ingressLoadBalancer
-  worker        in  tcp,udp 30000-32767 nodePortClients
-  master,worker out tcp     443         imageRegistry
-  master,worker out udp     123         timeServer
-  master,worker in  tcp     22          sshClients
-`;
 
 describe.each(FRAMEWORKS)('OpenShift in $name', (framework) => {
   const { Hosts } = framework.lib;
@@ -56,22 +24,15 @@ describe.each(FRAMEWORKS)('OpenShift in $name', (framework) => {
     [{ apiPort: 443 }, originTable('443')],
     [{ apiPort: 6443 }, originTable('6443')],
     [{ apiPort: 8443, dnsPort: 53 }, originTable('8443', '53')],
-    [{ embeddedEtcd: true }, `${originTable()} master in tcp 4001 master \n master out tcp 4001 master`],
-    [
-      { nfs: true },
-      `${originTable()}
-       master in  tcp,udp 2049 master
-       master out tcp,udp 2049 master
-       master in  tcp     2049 worker   # ours: the nodes mount it
-       worker out tcp     2049 master`,
-    ],
+    [{ embeddedEtcd: true }, originTable() + EMBEDDED_ETCD_ROWS],
+    [{ nfs: true }, originTable() + NFS_ROWS],
   ])("with %j, opens the vendor's tables and nothing else", (props, table) => {
     expect(openings(synth(props).rules)).toEqual(openings(transcribed(table)));
   });
 
   test('opens each outside party its own ports', () => {
     const output = synth(everyParty);
-    expect(openings(output.rules)).toEqual(openings(transcribed(originTable('8443') + OUTSIDE_ROWS, OUTSIDE)));
+    expect(openings(output.rules)).toEqual(openings(transcribed(originTable('8443') + outsideRows('8443'), OUTSIDE)));
     expect(output.warnings).toEqual([]);
   });
 
@@ -98,7 +59,7 @@ describe.each(FRAMEWORKS)('OpenShift in $name', (framework) => {
     ['OpenShiftWorkerRules', 'worker', 'master'],
   ])('%s', (construct, own, other) => {
     const ownSide = (otherPlace: string) =>
-      transcribed(originTable('8443') + OUTSIDE_ROWS, { ...OUTSIDE, [other]: otherPlace }).filter(
+      transcribed(originTable('8443') + outsideRows('8443'), { ...OUTSIDE, [other]: otherPlace }).filter(
         (rule) => rule.group === own,
       );
 

@@ -83,6 +83,16 @@ describe.each(FRAMEWORKS)('RancherNodesSecurityGroup in $name', (framework) => {
     );
   });
 
+  test('lets dual-stack nodes reach their own API, since the IPv4 world does not hold them', () => {
+    const ownRules = (adminClients: unknown) =>
+      synth((fixture) => ({
+        nodes: Hosts.subnets(fixture.subnet('a', '10.0.0.0/24', '2001:db8::/64')),
+        adminClients,
+      })).lines.filter((line) => line === 'nodes in tcp 6443 nodes');
+    expect(ownRules(undefined)).toHaveLength(1);
+    expect(ownRules(Hosts.union(Hosts.anywhere(), Hosts.anywhereIpv6()))).toHaveLength(0);
+  });
+
   test('takes a name and a description', () => {
     const { groups, construct } = synth({ securityGroupName: 'rancher-nodes', description: 'R&D nodes' });
     expect(groups[0]).toMatchObject({ groupName: 'rancher-nodes', description: 'R&D nodes' });
@@ -91,6 +101,7 @@ describe.each(FRAMEWORKS)('RancherNodesSecurityGroup in $name', (framework) => {
 
   test.each([
     [{ securityGroupName: 'sg-nodes' }, /Test\/Rules: securityGroupName: "sg-nodes" starts with sg-/],
+    [{ securityGroupName: 'Default' }, /securityGroupName: "Default" is the name of the VPC's own group/],
     [{ securityGroupName: '' }, /securityGroupName: "" has 0 characters/],
     [{ description: 'a > b' }, /Test\/Rules: description: "a > b" has ">", which EC2 refuses/],
     [{ description: 'x'.repeat(256) }, /has 256 characters. EC2 takes 1 to 255/],

@@ -1,7 +1,7 @@
 import { synthOne } from '../support/fixture';
 import { FRAMEWORKS } from '../support/frameworks';
-import { LOCAL_ROWS, NODE_DRIVER_ROWS, RANCHER_TABLE } from '../support/rancher-table';
 import { openings, placed, transcribed } from '../support/tables';
+import { LOCAL_ROWS, NODE_DRIVER_ROWS, RANCHER_TABLE } from '../vendors/rancher';
 
 const OUTSIDE = {
   tlsProxy: '192.0.2.1/32',

@@ -31,6 +31,7 @@ function fixtureOf(app: App, stackName: string): Fixture {
         new ec2.Subnet(stack, name, { vpcId: vpc.vpcId, cidrBlock, ipv6CidrBlock, availabilityZone: 'us-east-1a' }),
       ),
     group: (name) => named(new ec2.SecurityGroup(stack, name, { vpc, allowAllOutbound: false })),
+    rename: (group, name) => Tags.of(group).add('test:name', name),
     parameter: (name) => new CfnParameter(stack, name).valueAsString,
     listParameter: (name) => new CfnParameter(stack, name, { type: 'CommaDelimitedList' }).valueAsList,
     lazy: (text) => Lazy.string({ produce: () => text }),

@@ -42,6 +42,7 @@ function fixtureOf(app: App, stackName: string): Fixture {
     subnet: (name, cidrBlock, ipv6CidrBlock) =>
       new Subnet(stack, name, { vpcId: vpc!.id, cidrBlock, ipv6CidrBlock, tags: { Name: name } }),
     group: (name) => new SecurityGroup(stack, name, { vpcId: vpc?.id, tags: { Name: name } }),
+    rename: (group, name) => (group.tags = { ...group.tagsInput, 'test:name': name }),
     parameter: (name) => new TerraformVariable(stack, name, { type: 'string' }).stringValue,
     listParameter: (name) => new TerraformVariable(stack, name, { type: 'list(string)' }).listValue,
     lazy: (text) => Lazy.stringValue({ produce: () => text }),

@@ -67,5 +67,5 @@ export function entryLine(entry: Entry) {
 }
 
 export function nameByTags(tags: Record<string, string>, id: string) {
-  return tags['cluster-firewall:role'] ?? tags.Name ?? id;
+  return tags['test:name'] ?? tags['cluster-firewall:role'] ?? tags.Name ?? id;
 }

@@ -1,4 +1,4 @@
-import { violations } from './aws-limits';
+import { engineViolations, violations } from './aws-limits';
 import { entryLine, type Firewall, ruleLine } from './firewall';
 
 export interface Output extends Firewall {
@@ -22,6 +22,8 @@ export interface Fixture {
   subnet(name: string, cidr: string, ipv6Cidr?: string): any;
   /** A user's group with closed outbound. */
   group(name: string): any;
+  /** Gives a group the name that it goes by in the output. */
+  rename(group: any, name: string): void;
   /** A string that is known only at deployment. */
   parameter(name: string): string;
   listParameter(name: string): string[];
@@ -44,7 +46,7 @@ export interface Framework {
 
 /** Every synthesis in every test is held to EC2's rules here. */
 export function outputOf(raw: any, firewall: Firewall, allWarnings: string[]): Output {
-  expect(violations(firewall)).toEqual([]);
+  expect([...violations(firewall), ...engineViolations(raw)]).toEqual([]);
   const warnings = allWarnings.filter((text) => text.includes('cluster-firewall:'));
   return {
     ...firewall,

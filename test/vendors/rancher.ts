@@ -1,3 +1,5 @@
+import type { VendorTable } from './vendor-table';
+
 // Rancher 2.0 node requirements, table by table. "+" marks a row that only the other end's table has.
 
 export const RANCHER_TABLE = `
@@ -54,3 +56,30 @@ export const LOCAL_ROWS = `
   worker       in  tcp 9099,10254 worker
   worker       out tcp 9099,10254 worker
 `;
+
+const API_CLIENT_ROWS = `
+  controlPlane in  tcp 6443       apiClients                      # from a later edition
+`;
+
+export const RANCHER: VendorTable = {
+  construct: 'RancherClusterRules',
+  roles: ['server', 'etcd', 'controlPlane', 'worker'],
+  options: { nodeDriver: [false, true], localNodeTraffic: [false, true] },
+  rows: ({ nodeDriver, localNodeTraffic }) =>
+    RANCHER_TABLE + API_CLIENT_ROWS + (nodeDriver ? NODE_DRIVER_ROWS : '') + (localNodeTraffic ? LOCAL_ROWS : ''),
+};
+
+/** The `rancher-nodes` group, with clients where the vendor has the world. The nodes are part of that world. */
+export const RANCHER_NODES: VendorTable = {
+  construct: 'RancherNodesSecurityGroup',
+  roles: ['nodes'],
+  options: {},
+  rows: () => `
+    nodes in tcp     22,2376                     adminClients
+    nodes in tcp     6443                        adminClients,nodes
+    nodes in tcp     80,443                      workloadClients,nodes
+    nodes in tcp,udp 30000-32767                 workloadClients,nodes
+    nodes in tcp     2379-2380,10250-10252,10256 nodes
+    nodes in udp     4789,8472                   nodes
+  `,
+};

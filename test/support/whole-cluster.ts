@@ -1,0 +1,33 @@
+import { VENDOR_TABLES } from '../vendors';
+import { fullestOptions, outsidePartiesOf } from '../vendors/vendor-table';
+import type { Call, Program } from './program';
+
+/** Every option and party of a table, with ACLs and closed outbound. Each role has two subnets of its own. */
+export function wholeCluster(name: Call['table'], isDualStack = false): Program {
+  const table = VENDOR_TABLES[name];
+  const subnetsOf = (role: string) => [`${role}-a`, `${role}-b`];
+  const families = (ipv4: string, ipv6: string) => (isDualStack ? [ipv4, ipv6] : [ipv4]);
+  const subnets = table.roles
+    .flatMap(subnetsOf)
+    .map((subnet, at) => [subnet, families(`10.0.${at + 2}.0/24`, `2001:db8:0:${at + 2}::/64`)]);
+  const outside = outsidePartiesOf(table).map((party, at) => [
+    party,
+    { ranges: families(`192.0.2.${at * 2 + 1}/32`, `2001:db8:f::${at * 2 + 1}/128`) },
+  ]);
+  return {
+    subnets: Object.fromEntries(subnets),
+    networkAcls: true,
+    quotas: { rulesPerGroup: 60, entriesPerAcl: 40 },
+    constructs: [
+      {
+        id: 'Cluster',
+        table: name,
+        options: fullestOptions(table),
+        allowAllOutbound: false,
+        ephemeralPorts: [1024, 65535],
+        parties: Object.fromEntries([...table.roles.map((role) => [role, { subnets: subnetsOf(role) }]), ...outside]),
+        extraFlows: [],
+      },
+    ],
+  };
+}

@@ -1,0 +1,67 @@
+import type { VendorTable } from './vendor-table';
+
+/** OpenShift Origin 1.5 prerequisites, tables 1 to 4, each row at both its ends. */
+export const originTable = (api = '443,6443,8443', dns = '8053') => `
+  worker in  udp     4789   worker      # node to node
+  worker out udp     4789   worker
+  master in  tcp,udp ${dns} worker      # nodes to master
+  worker out tcp,udp ${dns} master
+  master in  udp     4789   worker
+  worker out udp     4789   master
+  master in  tcp     ${api} worker
+  worker out tcp     ${api} master
+  worker in  udp     4789   master      # master to node
+  master out udp     4789   worker
+  worker in  tcp     10250  master
+  master out tcp     10250  worker
+  master in  tcp,udp ${dns} master      # master to master
+  master out tcp,udp ${dns} master
+  master in  tcp     2379,2380 master
+  master out tcp     2379,2380 master
+  master in  udp     4789   master
+  master out udp     4789   master
+  master in  tcp     ${api},10250 master   # a master is a node too
+  master out tcp     ${api},10250 master
+`;
+
+export const EMBEDDED_ETCD_ROWS = `
+  master in  tcp 4001 master
+  master out tcp 4001 master
+`;
+
+export const NFS_ROWS = `
+  master in  tcp,udp 2049 master
+  master out tcp,udp 2049 master
+  master in  tcp     2049 worker   # ours: the nodes mount it
+  worker out tcp     2049 master
+`;
+
+export const outsideRows = (api: string) => `
+  master        in  tcp     ${api}      apiClients,apiLoadBalancer
+  master,worker out tcp     ${api}      apiLoadBalancer
+  worker        in  tcp     80,443      ingressClients,ingressLoadBalancer
+  worker        in  tcp,udp 30000-32767 nodePortClients
+  master,worker out tcp     443         imageRegistry
+  master,worker out udp     123         timeServer
+  master,worker in  tcp     22          sshClients
+`;
+
+const balancerRows = (api: string) => `
+  apiLoadBalancer     in tcp ${api} apiClients
+  ingressLoadBalancer in tcp 80,443 ingressClients
+`;
+
+export const OPENSHIFT: VendorTable = {
+  construct: 'OpenShiftClusterRules',
+  roles: ['master', 'worker'],
+  options: {
+    apiPort: [undefined, 443, 6443, 8443],
+    dnsPort: [53, 8053],
+    embeddedEtcd: [false, true],
+    nfs: [false, true],
+  },
+  rows({ apiPort = '443,6443,8443', dnsPort, embeddedEtcd, nfs }) {
+    const always = originTable(apiPort, dnsPort) + outsideRows(apiPort) + balancerRows(apiPort);
+    return always + (embeddedEtcd ? EMBEDDED_ETCD_ROWS : '') + (nfs ? NFS_ROWS : '');
+  },
+};
