@@ -3,6 +3,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 export const ROOT = join(__dirname, '..');
+/** Where the integration tests' programs are installed. */
+export const TOOLS = join(ROOT, 'build/tools');
 
 export interface Manifest {
   readonly name: string;

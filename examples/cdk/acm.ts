@@ -1,8 +1,8 @@
 import { Stack } from 'aws-cdk-lib';
-import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { AcmHubSpokeRules, Hosts, Ports } from 'cluster-firewall';
 import type { Construct } from 'constructs';
 import { addMachines } from './machines';
+import { addVpc } from './network';
 
 /**
  * A hub whose spokes are deployed elsewhere. ACM's table covers the traffic between clusters, so the hub's own
@@ -12,7 +12,7 @@ export class AcmStack extends Stack {
   public constructor(scope: Construct, id: string) {
     super(scope, id);
 
-    const vpc = new ec2.Vpc(this, 'Vpc', { natGateways: 1 });
+    const vpc = addVpc(this);
     const subnets = vpc.privateSubnets;
 
     const acm = new AcmHubSpokeRules(this, 'Firewall', {

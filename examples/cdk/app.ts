@@ -1,4 +1,5 @@
-import { App } from 'aws-cdk-lib';
+import { App, Validations } from 'aws-cdk-lib';
+import { AwsSolutionsChecks } from 'cdk-nag';
 import { AcmStack } from './acm';
 import { OpenShiftStack } from './openshift';
 import { RancherStack } from './rancher';
@@ -9,4 +10,10 @@ new RancherStack(app, 'Rancher');
 new RancherAllInOneStack(app, 'RancherAllInOne');
 new OpenShiftStack(app, 'OpenShift');
 new AcmStack(app, 'Acm');
+
+Validations.of(app).addPlugins(new AwsSolutionsChecks(app));
+Validations.of(app).acknowledge({
+  id: 'AwsSolutions-VPC3',
+  reason: 'The rule warns of any network ACL, as hard to keep right. These are generated, replies included.',
+});
 app.synth();

@@ -1,5 +1,6 @@
 import { AutoScalingGroup } from 'aws-cdk-lib/aws-autoscaling';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import { Topic } from 'aws-cdk-lib/aws-sns';
 import type { Construct } from 'constructs';
 
 export interface MachinesProps {
@@ -16,6 +17,7 @@ export function addMachines(scope: Construct, id: string, props: MachinesProps):
     machineImage: ec2.MachineImage.latestAmazonLinux2023(),
     securityGroup: props.securityGroup,
     requireImdsv2: true,
+    blockDevices: [{ deviceName: '/dev/xvda', volume: ec2.BlockDeviceVolume.ebs(100, { encrypted: true }) }],
   });
   return new AutoScalingGroup(scope, id, {
     vpc: props.vpc,
@@ -23,5 +25,6 @@ export function addMachines(scope: Construct, id: string, props: MachinesProps):
     launchTemplate,
     minCapacity: props.count,
     maxCapacity: props.count,
+    notifications: [{ topic: new Topic(scope, `${id}Events`, { enforceSSL: true }) }],
   });
 }

@@ -1,8 +1,8 @@
 import { Stack } from 'aws-cdk-lib';
-import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { Hosts, OpenShiftClusterRules } from 'cluster-firewall';
 import type { Construct } from 'constructs';
 import { addMachines } from './machines';
+import { addVpc } from './network';
 
 const OFFICE = Hosts.cidrs('192.0.2.0/24');
 
@@ -11,7 +11,7 @@ export class OpenShiftStack extends Stack {
   public constructor(scope: Construct, id: string) {
     super(scope, id);
 
-    const vpc = new ec2.Vpc(this, 'Vpc', { natGateways: 1 });
+    const vpc = addVpc(this);
     const subnets = vpc.privateSubnets;
 
     const openShift = new OpenShiftClusterRules(this, 'Firewall', {

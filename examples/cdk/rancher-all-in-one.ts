@@ -3,6 +3,7 @@ import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { Hosts, RancherClusterRules } from 'cluster-firewall';
 import type { Construct } from 'constructs';
 import { addMachines } from './machines';
+import { addVpc } from './network';
 
 /**
  * Nodes that each have all three roles. They carry one group, because Kubernetes' AWS cloud provider puts its load
@@ -12,7 +13,7 @@ export class RancherAllInOneStack extends Stack {
   public constructor(scope: Construct, id: string) {
     super(scope, id);
 
-    const vpc = new ec2.Vpc(this, 'Vpc', { natGateways: 1 });
+    const vpc = addVpc(this);
     const securityGroup = new ec2.SecurityGroup(this, 'Nodes', { vpc });
     Tags.of(securityGroup).add('kubernetes.io/cluster/demo', 'owned');
 

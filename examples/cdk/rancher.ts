@@ -3,19 +3,18 @@ import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { Hosts, Ports, RancherClusterRules } from 'cluster-firewall';
 import type { Construct } from 'constructs';
 import { addMachines } from './machines';
+import { addVpc } from './network';
 
 /** A cluster with closed outbound and each role in its own subnets. Rancher itself runs elsewhere. */
 export class RancherStack extends Stack {
   public constructor(scope: Construct, id: string) {
     super(scope, id);
 
-    const vpc = new ec2.Vpc(this, 'Vpc', {
-      natGateways: 1,
-      subnetConfiguration: [
-        ...['etcd', 'controlPlane', 'worker'].map((name) => ({ name, subnetType: ec2.SubnetType.PRIVATE_WITH_EGRESS })),
-        { name: 'public', subnetType: ec2.SubnetType.PUBLIC },
-      ].map((subnet) => ({ ...subnet, cidrMask: 24 })),
-    });
+    const subnetGroups = [
+      ...['etcd', 'controlPlane', 'worker'].map((name) => ({ name, subnetType: ec2.SubnetType.PRIVATE_WITH_EGRESS })),
+      { name: 'public', subnetType: ec2.SubnetType.PUBLIC },
+    ].map((group) => ({ ...group, cidrMask: 24 }));
+    const vpc = addVpc(this, subnetGroups);
     const subnetsOf = (subnetGroupName: string): ec2.ISubnet[] => vpc.selectSubnets({ subnetGroupName }).subnets;
 
     const rancher = new RancherClusterRules(this, 'Firewall', {

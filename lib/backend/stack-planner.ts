@@ -43,6 +43,10 @@ export abstract class StackPlanner extends Construct {
     this.isCurrent = false;
   }
 
+  protected get writtenCount(): number {
+    return this.written.length;
+  }
+
   /** Does nothing while the last plan still holds. Otherwise it replaces what the last plan wrote. */
   protected plan(): void {
     if (this.isCurrent) return;

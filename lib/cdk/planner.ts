@@ -3,6 +3,7 @@ import type { Construct, IConstruct } from 'constructs';
 import { type FrameworkSurvey, StackPlanner } from '../backend/stack-planner';
 import type { Warning } from '../model/warnings';
 import type { AclPlan, GroupPlan } from '../plan/types';
+import { resourceLimitErrors } from './resource-limit';
 import { writeAcl, writeGroup } from './resources';
 import { surveyCdk } from './survey';
 
@@ -21,6 +22,7 @@ export class CdkPlanner extends StackPlanner {
       if (node === stack) this.plan();
     };
     Aspects.of(stack).add({ visit }, { priority: ASPECT_PRIORITY });
+    this.node.addValidation({ validate: () => resourceLimitErrors(stack, this.writtenCount) });
   }
 
   protected survey(): FrameworkSurvey {

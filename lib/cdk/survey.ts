@@ -47,7 +47,7 @@ export function surveyCdk(stack: Stack): FrameworkSurvey {
 }
 
 /** Without what its nested stacks hold. */
-function inStack(scope: IConstruct): IConstruct[] {
+export function inStack(scope: IConstruct): IConstruct[] {
   return scope.node.children.flatMap((child) => (Stack.isStack(child) ? [] : [child, ...inStack(child)]));
 }
 

@@ -247,6 +247,21 @@ describe.each([true, false])('aspects, with stabilization %s', (stabilization) =
   });
 });
 
+test("a stack past CloudFormation's 500 resources is refused, with the way out", () => {
+  const synth = (spokeCount: number) => {
+    const stack = new Stack(new App(), 'Test');
+    const spokes = Hosts.cidrs(...Array.from({ length: spokeCount }, (_, at) => `10.9.${at}.0/24`));
+    new AcmHubSpokeRules(stack, 'Rules', {
+      spokes,
+      sshClients: Hosts.cidrs('192.0.2.1'),
+      quotas: { rulesPerGroup: 1000 },
+    });
+    return synthCdk(stack);
+  };
+  expect(Object.keys(synth(249).raw.Resources)).toHaveLength(500);
+  expect(() => synth(250)).toThrow(/stack Test has 502 resources, .* 501 of them are rules.*Hosts\.covering/);
+});
+
 test("a warning can be acknowledged in CDK's own way", () => {
   const stack = new Stack(new App(), 'Test');
   new RancherNodesSecurityGroup(stack);

@@ -125,7 +125,7 @@ export function synthOrSkip(framework: Framework, each: Program, isReversed = fa
   try {
     return synthProgram(framework, each, isReversed);
   } catch (error) {
-    fc.pre(!/and the quota is|allowed maximum of 500/.test(String(error)));
+    fc.pre(!/and the quota is|CloudFormation takes 500/.test(String(error)));
     throw error;
   }
 }

@@ -1,0 +1,164 @@
+import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isIpv6 } from '../../support/addresses';
+import type { Firewall } from '../../support/firewall';
+import { aclRuleset, groupRuleset } from './nftables';
+
+export interface Host {
+  name: string;
+  addresses: string[];
+  groups: string[];
+  subnet?: string;
+}
+
+export interface Probe {
+  from: Host;
+  to: Host;
+  address: string;
+  protocol: 'tcp' | 'udp';
+  port: number;
+}
+
+/** A probe that is `answered` has arrived too. */
+export type Outcome = 'lost' | 'arrived' | 'answered';
+
+const GATEWAYS = ['198.18.0.1', 'fe80::1'];
+/** How long nothing must happen before the other probes count as lost. TCP sends again after a second. */
+const QUIET_MS = 1500;
+/** And how long, while a probe that should get through has not. */
+const PATIENT_MS = 5000;
+
+const ip = (namespace: string, commands: string[]) =>
+  execFileSync('ip', ['-n', namespace, '-batch', '-'], { input: commands.join('\n') });
+const inside = (namespace: string, command: string[], input?: string) =>
+  execFileSync('ip', ['netns', 'exec', namespace, ...command], { input });
+const set = (namespace: string, setting: string, value: string) =>
+  inside(namespace, ['tee', `/proc/sys/net/${setting}`], value);
+
+/** Machines in network namespaces of their own, each wired to a router in another. No link leads out of them. */
+export class Network {
+  private static count = 0;
+
+  /** Gives `use` a network without a firewall, in which every machine listens on all of `ports`. */
+  public static async with(hosts: Host[], ports: number[], use: (network: Network) => Promise<void>) {
+    const network = new Network(hosts);
+    try {
+      network.wire();
+      await network.order(() => ({ kind: 'listen', ports }));
+      await use(network);
+    } finally {
+      await network.remove();
+    }
+  }
+
+  private readonly router = `cfw-${process.pid}-${Network.count++}`;
+  private readonly namespaces: string[] = [];
+  private readonly programs = new Map<Host, ChildProcess>();
+
+  private constructor(private readonly hosts: Host[]) {}
+
+  public loadGroups(firewall: Firewall) {
+    for (const host of this.hosts.filter(({ groups }) => groups.length > 0)) {
+      this.load(this.namespaceOf(host), groupRuleset(firewall, host, this.hosts));
+    }
+  }
+
+  public loadAcls(firewall: Firewall) {
+    this.load(
+      this.router,
+      aclRuleset(firewall, this.hosts, (host) => this.linkOf(host)),
+    );
+  }
+
+  /** `expected` only decides how long to wait. */
+  public async send(probes: Probe[], expected: Outcome[]) {
+    const outcomes = probes.map((): Outcome => 'lost');
+    let lastNews: number;
+    const note = ({ event, id }: { event: Outcome | 'done'; id: number }) => {
+      if (event === 'done' || ['answered', event].includes(outcomes[id])) return;
+      [outcomes[id], lastNews] = [event, Date.now()];
+    };
+    for (const program of this.programs.values()) program.on('message', note);
+    await this.order((host) => ({
+      kind: 'send',
+      probes: probes.flatMap(({ from, address, protocol, port }, id) =>
+        from === host ? { id, address, protocol, port } : [],
+      ),
+    }));
+
+    lastNews = Date.now();
+    const isAwaited = () =>
+      expected.some((outcome, id) => outcome !== 'lost' && ![outcome, 'answered'].includes(outcomes[id]));
+    while (Date.now() - lastNews < (isAwaited() ? PATIENT_MS : QUIET_MS)) await sleep(100);
+    await this.order(() => ({ kind: 'reset' }));
+    for (const program of this.programs.values()) program.off('message', note);
+    return outcomes;
+  }
+
+  private wire() {
+    this.addNamespace(this.router);
+    set(this.router, 'ipv4/ip_forward', '1');
+    set(this.router, 'ipv6/conf/all/forwarding', '1');
+    for (const host of this.hosts) {
+      const [namespace, link] = [this.namespaceOf(host), this.linkOf(host)];
+      this.addNamespace(namespace);
+      // As behind a NAT gateway, or from a masqueraded pod.
+      set(namespace, 'ipv4/ip_local_port_range', '1024 65535');
+      ip(this.router, [
+        `link add ${link} type veth peer name eth0 netns ${namespace}`,
+        `link set ${link} up`,
+        ...GATEWAYS.map((gateway) => `address add ${gateway} dev ${link} ${isIpv6(gateway) ? 'nodad' : ''}`),
+        ...host.addresses.map((address) => `route add ${address} dev ${link}`),
+      ]);
+      ip(namespace, [
+        'link set eth0 up',
+        ...host.addresses.map((address) => `address add ${address} dev eth0 ${isIpv6(address) ? 'nodad' : ''}`),
+        ...GATEWAYS.map(
+          (gateway) => `route add ${isIpv6(gateway) ? '::' : '0.0.0.0'}/0 via ${gateway} dev eth0 onlink`,
+        ),
+      ]);
+      const command = ['netns', 'exec', namespace, process.execPath, join(__dirname, 'host.js')];
+      this.programs.set(host, spawn('ip', command, { stdio: ['ignore', 'inherit', 'inherit', 'ipc'] }));
+    }
+  }
+
+  /** Waits until each machine has carried its order out. */
+  private async order(orderFor: (host: Host) => object) {
+    const carryOut = ([host, program]: [Host, ChildProcess]) =>
+      new Promise<void>((resolve, reject) => {
+        const onExit = (code: number) => reject(new Error(`${host.name} ended with ${code}`));
+        const onMessage = ({ event }: { event: string }) => {
+          if (event !== 'done') return;
+          program.off('message', onMessage).off('exit', onExit);
+          resolve();
+        };
+        program.on('message', onMessage).on('exit', onExit).send(orderFor(host));
+      });
+    await Promise.all([...this.programs].map(carryOut));
+  }
+
+  private async remove() {
+    const running = [...this.programs.values()].filter((program) => program.kill());
+    await Promise.all(running.map((program) => once(program, 'exit')));
+    for (const namespace of this.namespaces) execFileSync('ip', ['netns', 'delete', namespace]);
+  }
+
+  private addNamespace(name: string) {
+    execFileSync('ip', ['netns', 'add', name]);
+    this.namespaces.push(name);
+  }
+
+  private load(namespace: string, ruleset: string) {
+    inside(namespace, ['nft', '-f', '-'], `flush ruleset\n${ruleset}`);
+  }
+
+  private linkOf(host: Host) {
+    return `host${this.hosts.indexOf(host)}`;
+  }
+
+  private namespaceOf(host: Host) {
+    return `${this.router}-${this.linkOf(host)}`;
+  }
+}

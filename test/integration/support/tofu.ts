@@ -1,0 +1,68 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { TOOLS } from '../../../scripts/project';
+import { nameByTags } from '../../support/firewall';
+import type { Moto } from './moto';
+import { runTool, scratch } from './tools';
+
+// OpenTofu looks for the provider under its own registry's name, and does not follow a link to a folder.
+const MIRROR = join(scratch, 'mirror');
+mkdirSync(MIRROR);
+execFileSync('cp', ['-rs', join(TOOLS, 'plugins/registry.terraform.io'), join(MIRROR, 'registry.opentofu.org')]);
+
+const CLI_CONFIG = join(scratch, 'tofurc');
+writeFileSync(CLI_CONFIG, `provider_installation {\n  filesystem_mirror { path = ${JSON.stringify(MIRROR)} }\n}\n`);
+
+const OVERRIDE = {
+  terraform: { backend: { local: { path: 'terraform.tfstate' } } },
+  // Or an error from moto is tried again for minutes.
+  provider: { aws: { max_retries: 1, skip_metadata_api_check: 'true' } },
+};
+
+/** A folder in which OpenTofu, with the real AWS provider, deploys to moto. */
+export class Deployment {
+  private readonly cwd = mkdtempSync(join(scratch, 'tofu-'));
+  private initialized?: Promise<unknown>;
+
+  public constructor(private readonly moto: Moto) {
+    writeFileSync(join(this.cwd, 'moto_override.tf.json'), JSON.stringify(OVERRIDE));
+  }
+
+  /** Plans this configuration, and gives the changes. */
+  public async plan(configuration: object): Promise<any[]> {
+    writeFileSync(join(this.cwd, 'cdk.tf.json'), JSON.stringify(configuration));
+    await (this.initialized ??= this.tofu('init'));
+    await this.tofu('plan', '-out=plan');
+    const { resource_changes } = JSON.parse(await this.tofu('show', '-json', 'plan'));
+    return resource_changes.filter(({ change }) => change.actions[0] !== 'no-op');
+  }
+
+  public async applyPlan() {
+    await this.tofu('apply', '-parallelism=20', 'plan');
+  }
+
+  /** Fails, and prints the plan, if there is anything left to do. */
+  public async expectEmptyPlan() {
+    expect(await this.tofu('plan', '-detailed-exitcode')).toContain('No changes.');
+  }
+
+  /** What moto holds of this deployment. The state only says which IDs are its own. */
+  public async live() {
+    const { resources } = JSON.parse(await this.tofu('state', 'pull'));
+    const named = resources
+      .filter(({ type }) => ['aws_security_group', 'aws_subnet', 'aws_ec2_managed_prefix_list'].includes(type))
+      .map(({ name, instances: [{ attributes }] }) => [attributes.id, nameByTags(attributes.tags ?? {}, name)]);
+    return this.moto.describe(new Map(named));
+  }
+
+  private tofu(...args: string[]) {
+    const env = {
+      AWS_ENDPOINT_URL: this.moto.url,
+      TF_CLI_CONFIG_FILE: CLI_CONFIG,
+      TF_CLI_ARGS: '-no-color',
+      TF_INPUT: '0',
+    };
+    return runTool('tofu', args, { cwd: this.cwd, env });
+  }
+}
