@@ -44,7 +44,7 @@ function propose(first: Overflow, declarations: readonly Declaration[], trial: T
     .map((site) => describeCall(site, first.path, maxRanges));
   const spare = most - maxRanges;
   const room = spare === 0 ? 'no room' : `room for ${spare} more ${spare === 1 ? 'range' : 'ranges'}`;
-  return `${calls.join(' ')} That fits, with ${room} during an update.`;
+  return calls.length > 0 ? `${calls.join(' ')} That fits, with ${room} during an update.` : undefined;
 }
 
 /** One range is known to fit. */

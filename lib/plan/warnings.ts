@@ -31,15 +31,13 @@ export function openToWorldWarnings({ links }: Layout): Warning[] {
 }
 
 export function extraAddressesWarnings({ sites }: Layout): Warning[] {
-  return sites.flatMap(({ party }) =>
-    party.covers.flatMap((cover) => {
-      const others = describeOthers(cover);
-      const text =
-        `The Hosts.covering of ${party.name} admits ${others} besides those listed. ` +
-        'If that is too many, allow it more ranges.';
-      return others ? [{ id: 'cluster-firewall:extra-addresses' as const, text }] : [];
-    }),
-  );
+  return sites.flatMap(({ party }): Warning[] => {
+    const others = party.covers.flatMap((cover) => describeOthers(cover) ?? []);
+    const text =
+      `The Hosts.covering of ${party.name} admits ${others.join(', and another ')} besides those listed. ` +
+      'If that is too many, allow it more ranges.';
+    return others.length > 0 ? [{ id: 'cluster-firewall:extra-addresses', text }] : [];
+  });
 }
 
 /** Flows that a user's group may block, or closed outbound that it does not have, since its posture is left alone. */

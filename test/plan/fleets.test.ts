@@ -63,6 +63,13 @@ describe.each(FRAMEWORKS)('fleets in $name', (framework) => {
       );
     });
 
+    test("counts each of a party's coverings", () => {
+      const sites = ['192.0.2', '198.51.100'].map((site) => Hosts.covering(1, [`${site}.0`, `${site}.3`]));
+      expect(hub({ spokes: Hosts.union(...sites) }).warning('extra-addresses')).toContain(
+        'admits 2 other IPv4 addresses, and another 2 other',
+      );
+    });
+
     test('says so when it comes to the whole world', () => {
       const spokes = Hosts.covering(1, ['10.0.0.0/8', '192.168.0.0/16']);
       expect(hub({ spokes }).warningIds).toEqual(['extra-addresses', 'open-to-world']);
