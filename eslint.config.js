@@ -50,5 +50,10 @@ module.exports = defineConfig(
     languageOptions: { sourceType: 'commonjs', globals: { process: 'readonly', setInterval: 'readonly' } },
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
+  {
+    // What is loaded on first use.
+    files: ['lib/model/cidr.ts', 'lib/cdktf/framework.ts'],
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
+  },
   LAYERS.map(importRule),
 );

@@ -14,11 +14,20 @@ export {
 } from 'cdktf';
 export type { IPostProcessor, IResolvable, IResolveContext } from 'cdktf';
 export type { DataAwsSubnet } from '@cdktf/provider-aws/lib/data-aws-subnet';
-export { NetworkAcl } from '@cdktf/provider-aws/lib/network-acl';
 export type { NetworkAclIngress } from '@cdktf/provider-aws/lib/network-acl';
-export { NetworkAclAssociation } from '@cdktf/provider-aws/lib/network-acl-association';
 export { AwsProvider } from '@cdktf/provider-aws/lib/provider';
 export { SecurityGroup } from '@cdktf/provider-aws/lib/security-group';
 export type { Subnet } from '@cdktf/provider-aws/lib/subnet';
 export { VpcSecurityGroupEgressRule } from '@cdktf/provider-aws/lib/vpc-security-group-egress-rule';
 export { VpcSecurityGroupIngressRule } from '@cdktf/provider-aws/lib/vpc-security-group-ingress-rule';
+
+type AclClasses = typeof import('@cdktf/provider-aws/lib/network-acl') &
+  typeof import('@cdktf/provider-aws/lib/network-acl-association');
+
+/** On first use, since most stacks have no ACLs. */
+export function loadAclClasses(): AclClasses {
+  return {
+    ...require('@cdktf/provider-aws/lib/network-acl'),
+    ...require('@cdktf/provider-aws/lib/network-acl-association'),
+  };
+}

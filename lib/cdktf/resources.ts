@@ -3,8 +3,7 @@ import { LONGEST_LABEL, textIf } from '../backend/fields';
 import { hasPorts, isIcmp, protocolNumber } from '../model/traffic';
 import type { AclEntry, AclPlan, Direction, GroupPlan, GroupRule, Value } from '../plan/types';
 import {
-  NetworkAcl,
-  NetworkAclAssociation,
+  loadAclClasses,
   type NetworkAclIngress,
   type SecurityGroup,
   type TerraformResource,
@@ -27,6 +26,7 @@ export function writeGroup(planner: Construct, plan: GroupPlan): TerraformResour
  * association stands alone, since dropping a subnet from an ACL's own list resets it even if another ACL has taken it.
  */
 export function writeAcl(planner: Construct, plan: AclPlan): TerraformResource[] {
+  const { NetworkAcl, NetworkAclAssociation } = loadAclClasses();
   const id = address('acl', labelOf(plan.subnetId), plan.idWord);
   const entries = (direction: Direction): NetworkAclIngress[] =>
     plan.entries.filter((entry) => entry.direction === direction).map(entryFields);

@@ -1,4 +1,6 @@
-import { Address4, Address6, AddressError } from 'ip-address';
+import type { Address6 } from 'ip-address';
+import { AddressError } from 'ip-address/dist/address-error';
+import { Address4 } from 'ip-address/dist/ipv4';
 
 export type Family = 'ipv4' | 'ipv6';
 
@@ -56,7 +58,7 @@ function parseIpv4(text: string): ParsedCidr {
 }
 
 function parseIpv6(text: string): ParsedCidr {
-  const address = new Address6(text);
+  const address = new (loadAddress6())(text);
   const prefix = address.subnetMask;
   return withoutHostBits({
     family: 'ipv6',
@@ -64,6 +66,11 @@ function parseIpv6(text: string): ParsedCidr {
     first: address.bigInt(),
     prefix,
   });
+}
+
+/** On first use: it is the larger half of the parser, and many apps have no IPv6. */
+function loadAddress6(): typeof Address6 {
+  return (require('ip-address/dist/ipv6') as { Address6: typeof Address6 }).Address6;
 }
 
 function withoutHostBits(typed: Cidr): ParsedCidr {
@@ -95,7 +102,7 @@ export function commonPrefix(a: Cidr, b: Cidr): number {
 /** The range of this prefix length around another. */
 export function cidrAt({ family, first: inside }: Cidr, prefix: number): Cidr {
   const first = inside & -sizeOf(family, prefix);
-  const address = (family === 'ipv6' ? Address6 : Address4).fromBigInt(first);
+  const address = (family === 'ipv6' ? loadAddress6() : Address4).fromBigInt(first);
   return { family, text: `${address.correctForm()}/${prefix}`, first, prefix };
 }
 

@@ -145,7 +145,7 @@ function siteOf(party: Party, where: string, survey: Survey): Site {
     groupPeers.length > 0
       ? []
       : subnets.flatMap((subnet) => (party.awaitsLookup ? subnet.ranges : rangesOfSubnet(subnet, where)));
-  const peers = [...groupPeers, ...lists, ...subnetPeers, ...ranges];
+  const peers = groupPeers.concat(lists, subnetPeers, ranges);
   const peersByFamily = [...groupBy(peers, (peer) => peer.kind === 'ipv6').values()];
   return {
     party,
