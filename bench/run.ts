@@ -19,7 +19,7 @@ interface Case {
   readonly refusal?: RegExp;
 }
 
-const ROUNDS = Number(process.argv[2] ?? 21);
+const ROUNDS = Number(process.argv[2] ?? 31);
 const SCRATCH = join(__dirname, 'scratch');
 const OUTDIR = join(SCRATCH, 'out');
 

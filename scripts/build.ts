@@ -1,5 +1,5 @@
 // Writes dist/: declarations by tsc, and one file of code for each entry point. Loading the source's files one by one
-// would add a tenth to the synthesis of a small app (docs/benchmark.md).
+// would add a twentieth to the synthesis of a small app (docs/benchmark.md).
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
