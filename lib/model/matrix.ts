@@ -50,7 +50,7 @@ export interface Row {
   readonly oneWay?: boolean;
   /** A machine talks to itself. */
   readonly nodeLocal?: boolean;
-  /** While this party is the whole world, its own rules admit the flow and no second inbound rule is written. */
+  /** While this party is just the whole world, its own rules admit the flow and no second inbound rule is written. */
   readonly admittedAs?: string;
 }
 

@@ -72,12 +72,13 @@ function emptyDrafts(layouts: readonly Layout[]): Map<string, GroupDraft> {
   return drafts;
 }
 
+/** Once the clients are more than the world, the flow has its own rules, so that the world can then go without a gap. */
 function isAdmittedAlready({ layout, link: { flow, source }, isDualStack }: LinkContext): boolean {
   const clients = layout.sites.find((site) => site.party.name === flow.admittedAs);
   if (!clients) return false;
   const worlds = clients.ranges.filter(isWorld).map((range) => range.kind);
   const needsIpv6 = isDualStack || source.peers.some((peer) => peer.kind === 'ipv6');
-  return worlds.includes('ipv4') && (!needsIpv6 || worlds.includes('ipv6'));
+  return worlds.length === clients.peers.length && worlds.includes('ipv4') && (!needsIpv6 || worlds.includes('ipv6'));
 }
 
 function addDemands(drafts: Map<string, GroupDraft>, context: LinkContext, direction: Direction): void {

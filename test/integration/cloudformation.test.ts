@@ -2,7 +2,10 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { App } from 'aws-cdk-lib';
 import { AwsSolutionsChecks } from 'cdk-nag';
+import { AcmStack } from '../../examples/cdk/acm';
+import { OpenShiftStack } from '../../examples/cdk/openshift';
 import { RancherStack } from '../../examples/cdk/rancher';
+import { RancherAllInOneStack } from '../../examples/cdk/rancher-all-in-one';
 import { RancherNodesSecurityGroup } from '../../lib';
 import { readJson, ROOT } from '../../scripts/project';
 import { cdk, synthCdk } from '../support/cdk';
@@ -41,9 +44,13 @@ describe('cdk-nag', () => {
     expect(pluginReports.flatMap(({ violations }) => violations)).toEqual([]);
   });
 
-  test('without that acknowledgement, only warns that there are ACLs', () => {
-    expect(findings(new RancherStack(new App(), 'Example'))).toEqual(['warning AwsSolutions-VPC3']);
-  });
+  test.each([RancherStack, RancherAllInOneStack, OpenShiftStack, AcmStack].map((each) => [each.name, each] as const))(
+    'without that acknowledgement, only warns that %s has ACLs, if it has',
+    (_, Example) => {
+      const expected = Example === RancherAllInOneStack ? [] : ['warning AwsSolutions-VPC3'];
+      expect(findings(new Example(new App(), 'Example'))).toEqual(expected);
+    },
+  );
 
   test("reads our rules, and objects to the vendor's group that is open to the world", () => {
     const { stack } = cdk.emptyStack();

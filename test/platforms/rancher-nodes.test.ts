@@ -93,6 +93,14 @@ describe.each(FRAMEWORKS)('RancherNodesSecurityGroup in $name', (framework) => {
     expect(ownRules(Hosts.union(Hosts.anywhere(), Hosts.anywhereIpv6()))).toHaveLength(0);
   });
 
+  test('can be narrowed in two steps, of which the first only adds rules and the second only removes them', () => {
+    const office = Hosts.cidrs('192.0.2.0/24');
+    const [first, between, last] = [undefined, Hosts.union(Hosts.anywhere(), office), office].map(
+      (adminClients) => synth({ adminClients }).lines,
+    );
+    expect(between).toEqual(expect.arrayContaining([...first, ...last]));
+  });
+
   test('takes a name and a description', () => {
     const { groups, construct } = synth({ securityGroupName: 'rancher-nodes', description: 'R&D nodes' });
     expect(groups[0]).toMatchObject({ groupName: 'rancher-nodes', description: 'R&D nodes' });

@@ -79,7 +79,9 @@ describe.each(FRAMEWORKS)('an update in $name', (framework) => {
   test("that adds a peer adds that peer's rules and entries, and touches nothing else", () => {
     fc.assert(
       fc.property(program, fc.nat(), (before, pick) => {
-        const isPlaced = ({ ranges, subnets }: Place) => ranges?.length || subnets?.length;
+        // Not beside the world: that is the first step of narrowing Rancher's group, which adds the nodes' own rules.
+        const isPlaced = ({ ranges, subnets }: Place) =>
+          !ranges?.includes('0.0.0.0/0') && (ranges?.length || subnets?.length);
         const after = withPlaceChanged(
           before,
           pick,
