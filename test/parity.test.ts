@@ -1,4 +1,4 @@
-import { entryLine, ruleLine } from './support/firewall';
+import { firewallLines } from './support/firewall';
 import { type Fixture, type Framework, synthOne } from './support/fixture';
 import { FRAMEWORKS } from './support/frameworks';
 import { SCENARIOS } from './support/scenarios';
@@ -10,10 +10,8 @@ function comparable(framework: Framework, construct: string, props: (lib: any, f
       .filter(({ tags }) => 'cluster-firewall:role' in tags)
       .map(({ description, tags, vpc }) => ({ description, tags, vpc }))
       .sort((a, b) => a.description.localeCompare(b.description)),
-    rules: output.rules.map((rule) => `${ruleLine(rule)}: ${rule.description}`).sort(),
-    acls: output.acls
-      .flatMap(({ subnet, entries }) => entries.map((entry) => `${subnet} ${entry.number} ${entryLine(entry)}`))
-      .sort(),
+    ruleCount: output.rules.length,
+    lines: firewallLines(output),
     warnings: output.warnings.map((text) => text.replace(/\[ack(nowledge)?:/, '')).sort(),
     flows: output.construct.flows,
   };
@@ -21,7 +19,7 @@ function comparable(framework: Framework, construct: string, props: (lib: any, f
 
 function expectParity(construct: string, props: (lib: any, fixture: Fixture) => object) {
   const [cdk, cdktf] = FRAMEWORKS.map((framework) => comparable(framework, construct, props));
-  expect(cdk.rules.length).toBeGreaterThan(0);
+  expect(cdk.ruleCount).toBeGreaterThan(0);
   expect(cdktf).toEqual(cdk);
 }
 

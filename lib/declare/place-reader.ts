@@ -1,9 +1,10 @@
 import type { Cidr } from '../model/cidr';
-import { type Cover, coverOf, MOST_COVERING_RANGES } from '../model/covering';
+import { type Cover, coverOf } from '../model/covering';
 import { type DeclaredRange, type DeclaredSubnet, type Dialect, isKnown } from '../model/declaration';
 import { fail, quote } from '../model/errors';
 import type { Group, RangeText, SubnetText } from '../model/host-set';
 import { readCidr } from '../model/range-text';
+import { HIGHEST_QUOTAS } from './settings';
 import { readInteger } from './values';
 
 interface IdShape {
@@ -40,7 +41,8 @@ export class PlaceReader {
   }
 
   public fleet(maxRanges: number, texts: readonly string[]): Fleet {
-    readInteger(`${this.where}: maxRanges`, maxRanges, 1, MOST_COVERING_RANGES);
+    // No group can hold more ranges than that, and the work grows with the number.
+    readInteger(`${this.where}: maxRanges`, maxRanges, 1, HIGHEST_QUOTAS.rulesPerGroup);
     const listed: Cidr[] = [];
     for (const text of texts) {
       const range = this.range({ text });

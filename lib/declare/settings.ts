@@ -28,7 +28,7 @@ export const COMMON_PROPS: readonly (keyof CommonOptions)[] = [
 const DEFAULT_EPHEMERAL_PORTS = { protocol: 'tcp', fromPort: 1024, toPort: HIGHEST_PORT };
 
 const DEFAULT_QUOTAS: Required<Quotas> = { rulesPerGroup: 60, entriesPerAcl: 20 };
-const HIGHEST_QUOTAS: Required<Quotas> = { rulesPerGroup: 1000, entriesPerAcl: 40 };
+export const HIGHEST_QUOTAS: Required<Quotas> = { rulesPerGroup: 1000, entriesPerAcl: 40 };
 
 export function readSettings(path: string, props: CommonOptions, dialect: Dialect): Settings {
   return {

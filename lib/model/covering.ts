@@ -1,9 +1,6 @@
 import { AddressTrie } from './address-trie';
 import { type Cidr, FAMILIES, type Family, FAMILY_WORDS, mergeCidrs, sizeOf } from './cidr';
 
-/** No group can hold more rules than this, and the work grows with it. */
-export const MOST_COVERING_RANGES = 1000;
-
 /** Ranges that hold all of some others. */
 export interface Cover {
   readonly ranges: readonly Cidr[];

@@ -1,5 +1,5 @@
 import { FAMILIES, type Family, FAMILY_WORDS } from '../model/cidr';
-import { groupBy, unique } from '../model/collections';
+import { groupBy } from '../model/collections';
 import { type Traffic, trafficKey } from '../model/traffic';
 import type { SurveyedGroup } from './groups';
 import { nameOfGroup, type Site } from './layout';
@@ -38,7 +38,7 @@ export function* groupOverflows(group: SurveyedGroup): Generator<Overflow> {
         path,
         count,
         limit: quotas.rulesPerGroup,
-        sites: unique(largestShares(charges, family, (charge) => charge.site).flatMap(([site]) => site ?? [])),
+        sites: largestShares(charges, family, (charge) => charge.site).flatMap(([site]) => site ?? []),
         problem:
           `security group ${nameOfGroup(group)} needs ${count} ${DIRECTION_WORDS[direction]} ${FAMILY_WORDS[family]} ` +
           `rules, and the quota is ${quotas.rulesPerGroup} (${named.map((share) => share.join(': ')).join(', ')}).`,
@@ -53,6 +53,7 @@ export function* groupOverflows(group: SurveyedGroup): Generator<Overflow> {
 /** A rule that several ask for is charged to the first. */
 function chargeOnce(sameTraffic: readonly Debit[]): Charge[] {
   const paid = new Map<string, number>();
+  // Rows that repeat a flow share its list of peers, which is walked once.
   return [...groupBy(sameTraffic, ({ peers }) => peers).values()].map(([debit]) => {
     const charge = { ...debit, ipv4: 0, ipv6: 0 };
     for (const { kind, key, maxEntries = 1 } of debit.peers) {

@@ -58,13 +58,13 @@ function mostThatFit(maxRanges: number, overflowAt: (maxRanges: number) => Overf
 /** Tokens stand in for a cover. They never merge, so the number still fits when the fleet and its cover change. */
 function withStandIns(declaration: Declaration, fleets: ReadonlyMap<string, Site>, maxRanges: number): Declaration {
   const replaced = (party: Party): Party => {
-    const where = whereIs(party, declaration);
-    if (!fleets.has(where)) return party;
+    const fleet = [...fleets.keys()].indexOf(whereIs(party, declaration));
+    if (fleet < 0) return party;
     const standIns = FAMILIES.flatMap((family) =>
       party.listedCidrs
         .filter((cidr) => cidr.family === family)
         .slice(0, maxRanges)
-        .map((_, at) => ({ text: `\${${family} ${at} of fleet ${[...fleets.keys()].indexOf(where)}}`, family })),
+        .map((_, at) => ({ text: `\${${family} ${at} of fleet ${fleet}}`, family })),
     );
     return { ...party, ranges: [...party.ranges.filter((range) => !isKnown(range)), ...standIns] };
   };

@@ -12,23 +12,22 @@ const CLIENTS = '192.0.2.0/24';
 const spokes = Hosts.cidrs('10.9.0.0/16');
 
 describe.each(['application', 'network'])('beside the targets of a(n) %s load balancer', (kind) => {
-  const synth = (port: number, isInOtherStack = false) => {
+  const synth = (port: number) => {
     const stack = new Stack(new App(), 'Test');
     const vpc = new ec2.Vpc(stack, 'Vpc');
     const group = new ec2.SecurityGroup(stack, 'Balancer', { vpc, allowAllOutbound: false });
     Tags.of(group).add('Name', 'balancer');
-    const home = isInOtherStack ? new Stack(stack.node.root, 'Cluster') : stack;
     const balancer =
       kind === 'application'
-        ? new elb.ApplicationLoadBalancer(home, 'Lb', { vpc, securityGroup: group })
-        : new elb.NetworkLoadBalancer(home, 'Lb', { vpc, securityGroups: [group] });
-    const { worker } = new OpenShiftClusterRules(home, 'Rules', {
+        ? new elb.ApplicationLoadBalancer(stack, 'Lb', { vpc, securityGroup: group })
+        : new elb.NetworkLoadBalancer(stack, 'Lb', { vpc, securityGroups: [group] });
+    const { worker } = new OpenShiftClusterRules(stack, 'Rules', {
       vpc,
       ingressLoadBalancer: Hosts.connectable(balancer),
       ingressClients: Hosts.cidrs(CLIENTS),
       allowAllOutbound: false,
     });
-    const machines = addMachines(home, 'Workers', {
+    const machines = addMachines(stack, 'Workers', {
       vpc,
       subnets: vpc.privateSubnets,
       securityGroup: worker,
@@ -43,8 +42,8 @@ describe.each(['application', 'network'])('beside the targets of a(n) %s load ba
       balancer.addListener('Http', { port: 80 }).addTargets('Workers', targets);
       machines.connections.allowFrom(balancer, ec2.Port.tcp(port));
     }
-    if (!isInOtherStack) balancer.connections.allowFrom(ec2.Peer.ipv4(CLIENTS), ec2.Port.tcp(80));
-    return synthCdk(home);
+    balancer.connections.allowFrom(ec2.Peer.ipv4(CLIENTS), ec2.Port.tcp(80));
+    return synthCdk(stack);
   };
   const withBalancer = ({ lines }) => lines.filter((line) => line.includes('balancer'));
   const DOCUMENTED = [80, 443].flatMap((port) => [

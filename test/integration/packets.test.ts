@@ -102,14 +102,11 @@ describe('the packet test', () => {
   const firewall = synthProgram(cdk, program);
   const { hosts, ports, probes, expected } = trialOf(program);
   const [registry] = program.constructs[0].parties.imageRegistry!.ranges!;
-  const surprisesWith = async (load: (network: Network) => void) => {
-    let found: string[] = [];
-    await Network.with(hosts, ports, async (network) => {
+  const surprisesWith = (load: (network: Network) => void) =>
+    Network.with(hosts, ports, (network) => {
       load(network);
-      found = await surprises(network, probes, expected);
+      return surprises(network, probes, expected);
     });
-    return found;
-  };
 
   test('fails when a reply entry is removed', async () => {
     const acls = firewall.acls.map((acl) => ({

@@ -5,7 +5,7 @@ import { AcmStack, SPOKES } from '../../examples/cdktf/acm';
 import { AcmHubSpokeRules, Hosts, Ports, RancherNodesSecurityGroup } from '../../lib/cdktf';
 import { readJson, ROOT } from '../../scripts/project';
 import { cdktf, newApp, synthCdktf } from '../support/cdktf';
-import { type Entry, entryLine, type Rule, ruleLine } from '../support/firewall';
+import { firewallLines } from '../support/firewall';
 import { readTerraform } from '../support/read-terraform';
 import { Moto } from './support/moto';
 import { Deployment } from './support/tofu';
@@ -18,22 +18,13 @@ beforeAll(async () => {
 });
 afterAll(() => moto.stop());
 
-function linesOf({ rules, acls }: { rules: Rule[]; acls: { subnet: string; entries: Entry[] }[] }) {
-  return [
-    ...rules.map((rule) => `${ruleLine(rule)}: ${rule.description}`),
-    ...acls.flatMap(({ subnet, entries }) =>
-      entries.map((entry) => `${subnet} ${entry.number} ${entry.action} ${entryLine(entry)}`),
-    ),
-  ].sort();
-}
-
 /** Applies a configuration, and sees that moto then holds exactly its rules and entries. Gives the plan's changes. */
 async function deploy(deployment: Deployment, configuration: object) {
   const changes = await deployment.plan(configuration);
   await deployment.applyPlan();
   const live = await deployment.live();
   expect(live.rules.length).toBeGreaterThan(0);
-  expect(linesOf(live)).toEqual(linesOf(readTerraform(configuration)));
+  expect(firewallLines(live)).toEqual(firewallLines(readTerraform(configuration)));
   await deployment.expectEmptyPlan();
   return { changes, live };
 }

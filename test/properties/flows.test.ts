@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { quotaViolations } from '../support/aws-limits';
 import { cdk } from '../support/cdk';
 import { cdktf } from '../support/cdktf';
-import { entryLine, type Firewall, ruleLine } from '../support/firewall';
+import { type Firewall, firewallLines } from '../support/firewall';
 import { FRAMEWORKS } from '../support/frameworks';
 import { Intent } from '../support/intent';
 import { LIST_SIZE, synthProgram } from '../support/program';
@@ -10,20 +10,13 @@ import { wholeCluster } from '../support/whole-cluster';
 import { aclLeaks, blockedFlows, groupLeaks, missingOpenings } from './judge';
 import { program, runs, synthOrSkip } from './programs';
 
-const comparable = ({ rules, acls }: Firewall) => [
-  ...rules.map((rule) => `${ruleLine(rule)}: ${rule.description}`).sort(),
-  ...acls
-    .flatMap(({ subnet, entries }) => entries.map((entry) => `${subnet} ${entry.number} ${entryLine(entry)}`))
-    .sort(),
-];
-
 test("each flow and its reply pass, nothing else does, both frameworks agree, and AWS's limits hold", () => {
   fc.assert(
     fc.property(program, (each) => {
       const intent = new Intent(each);
       // Each synthesis is held to the limits that need no quota.
       const output = synthOrSkip(cdk, each);
-      expect(comparable(synthProgram(cdktf, each))).toEqual(comparable(output));
+      expect(firewallLines(synthProgram(cdktf, each))).toEqual(firewallLines(output));
       expect(quotaViolations(output, each.quotas, LIST_SIZE)).toEqual([]);
 
       expect(output.groups.map(({ name }) => name).sort()).toEqual(intent.groups);

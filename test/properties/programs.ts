@@ -14,7 +14,7 @@ export const runs = (numRuns: number) => ({
   numRuns: numRuns * Number(process.env.PROPERTY_SCALE ?? 1),
 });
 
-export const SUBNET_NAMES = ['a', 'b', 'c', 'd'];
+const SUBNET_NAMES = ['a', 'b', 'c', 'd'];
 
 /** Few enough to nest, touch, and lie in or around the subnets. */
 export const range = fc.constantFrom(

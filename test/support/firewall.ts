@@ -66,6 +66,16 @@ export function entryLine(entry: Entry) {
   return `${entry.direction} ${entry.protocol}${detail} ${entry.range}`;
 }
 
+/** Every rule with its description, and every entry with its subnet, number and action, for comparing two firewalls. */
+export function firewallLines({ rules, acls }: { rules: Rule[]; acls: Pick<Acl, 'subnet' | 'entries'>[] }) {
+  return [
+    ...rules.map((rule) => `${ruleLine(rule)}: ${rule.description}`),
+    ...acls.flatMap(({ subnet, entries }) =>
+      entries.map((entry) => `${subnet} ${entry.number} ${entry.action} ${entryLine(entry)}`),
+    ),
+  ].sort();
+}
+
 export function nameByTags(tags: Record<string, string>, id: string) {
   return tags['test:name'] ?? tags['cluster-firewall:role'] ?? tags.Name ?? id;
 }

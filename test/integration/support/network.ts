@@ -42,12 +42,12 @@ export class Network {
   private static count = 0;
 
   /** Gives `use` a network without a firewall, in which every machine listens on all of `ports`. */
-  public static async with(hosts: Host[], ports: number[], use: (network: Network) => Promise<void>) {
+  public static async with<T>(hosts: Host[], ports: number[], use: (network: Network) => Promise<T>) {
     const network = new Network(hosts);
     try {
       network.wire();
       await network.order(() => ({ kind: 'listen', ports }));
-      await use(network);
+      return await use(network);
     } finally {
       await network.remove();
     }
