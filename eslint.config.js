@@ -2,16 +2,20 @@ const js = require('@eslint/js');
 const { defineConfig, globalIgnores } = require('eslint/config');
 const typescript = require('typescript-eslint');
 
-const CORE = ['model', 'platforms', 'declare', 'plan'];
-const FOLDERS = [...CORE, 'backend', 'cdk', 'cdktf'];
+const CORE = ['model', 'files', 'platforms', 'declare', 'plan'];
+const FOLDERS = [...CORE, 'backend', 'cdk', 'cdktf', 'audit', 'render', 'cli'];
 const PACKAGES = ['constructs', 'aws-cdk-lib', 'cdktf', '@cdktf'];
 
 /** What the files of a folder may import, beside each other. docs/architecture.md says why. */
 const LAYERS = [
   { files: 'lib/model/**', may: [] },
   { files: 'lib/platforms/**', may: ['model'] },
-  { files: 'lib/declare/**', may: ['model', 'platforms'] },
+  { files: 'lib/files/**', may: ['model'] },
+  { files: 'lib/declare/**', may: ['model', 'files', 'platforms'] },
   { files: 'lib/plan/**', may: ['model'] },
+  { files: 'lib/audit/**', may: ['model', 'files', 'platforms', 'plan'] },
+  { files: 'lib/render/**', may: ['model', 'files', 'platforms'] },
+  { files: 'lib/cli/**', may: [...CORE, 'audit', 'render'] },
   { files: 'lib/backend/**', may: CORE, packages: ['constructs'] },
   { files: 'lib/cdk/**', may: [...CORE, 'backend'], packages: ['constructs', 'aws-cdk-lib'] },
   { files: 'lib/cdktf/**', may: [...CORE, 'backend'], packages: ['constructs'] },
@@ -52,7 +56,7 @@ module.exports = defineConfig(
   },
   {
     // What is loaded on first use.
-    files: ['lib/model/cidr.ts', 'lib/cdktf/framework.ts'],
+    files: ['lib/model/cidr.ts', 'lib/files/source.ts', 'lib/files/yaml.ts', 'lib/cdktf/framework.ts'],
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
   LAYERS.map(importRule),

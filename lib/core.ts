@@ -1,4 +1,5 @@
 // The public types that both entry points share.
+export { MatrixFile } from './declare/matrix-file';
 export type { ExtraFlow, Flow } from './model/flow';
 export { HostSet } from './model/host-set';
 export { Ports } from './model/ports';

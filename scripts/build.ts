@@ -9,7 +9,7 @@ rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
 run(process.execPath, [join(ROOT, 'node_modules/typescript/bin/tsc'), '-p', 'tsconfig.build.json']);
 buildSync({
   absWorkingDir: ROOT,
-  entryPoints: ['lib/index.ts', 'lib/cdktf/index.ts'],
+  entryPoints: ['lib/index.ts', 'lib/cdktf/index.ts', 'lib/cli/main.ts'],
   outdir: 'dist',
   bundle: true,
   packages: 'external',

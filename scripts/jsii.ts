@@ -16,6 +16,8 @@ interface Assembly {
 
 const { dependencies, devDependencies, peerDependencies } = MANIFEST;
 
+const ONLY_FOR_THE_COMMAND = ['audit', 'cli', 'render'];
+
 const ASSEMBLIES: Assembly[] = [
   { name: MANIFEST.name, entry: 'index', without: ['cdktf'], peers: peerDependencies, scopes: ['@aws-cdk'] },
   {
@@ -34,7 +36,7 @@ const ASSEMBLIES: Assembly[] = [
 function stage({ name, entry, without, peers, scopes }: Assembly): string {
   const folder = join(ROOT, 'build', name);
   rmSync(folder, { recursive: true, force: true });
-  const excluded = without.map((each) => join(ROOT, 'lib', each));
+  const excluded = [...without, ...ONLY_FOR_THE_COMMAND].map((each) => join(ROOT, 'lib', each));
   cpSync(join(ROOT, 'lib'), join(folder, 'lib'), { recursive: true, filter: (path) => !excluded.includes(path) });
   for (const file of ['README.md', 'LICENSE']) cpSync(join(ROOT, file), join(folder, file));
 

@@ -62,7 +62,15 @@ test('both entry points export the same names', () => {
   const [cdk, cdktf] = FRAMEWORKS.map(({ lib }) => Object.keys(lib).sort());
   const enums = ['CableDriver', 'Cni', 'Distribution', 'Encapsulation', 'Encryption', 'HostedPublishing'];
   expect(cdk).toEqual(
-    [...Object.keys(SCENARIOS), 'HostSet', 'Hosts', 'Ports', 'RancherServerRequirements', ...enums].sort(),
+    [
+      ...Object.keys(SCENARIOS),
+      'HostSet',
+      'Hosts',
+      'MatrixFile',
+      'Ports',
+      'RancherServerRequirements',
+      ...enums,
+    ].sort(),
   );
   expect(cdktf).toEqual(cdk);
 });

@@ -1,4 +1,5 @@
 import type { Declaration, DeclaredFlow, Dialect, Party } from '../model/declaration';
+import { groupDescription, ROLE_TAG } from '../model/description';
 import { fail, quote } from '../model/errors';
 import type { Group } from '../model/host-set';
 import type { Platform } from '../model/matrix';
@@ -11,7 +12,6 @@ import { chooseRows } from './options';
 import { isNobody } from './party';
 import { idlePartyWarnings, missingPartyWarnings } from './party-warnings';
 import { COMMON_PROPS, readSettings } from './settings';
-import { ROLE_TAG } from './text';
 import { concerning, flowsOfEditions } from './vendor-flows';
 
 /** A group that the back end is to create. */
@@ -52,7 +52,7 @@ export function declare(platform: Platform, options: CommonOptions, context: Dec
   const createGroup = (role: string): Group =>
     context.createGroup({
       role,
-      description: groupDescription(platform, role),
+      description: groupDescription(platform.name, role),
       allowAllOutbound,
       tags: { ...settings.tags, [ROLE_TAG]: role },
     });
@@ -81,11 +81,6 @@ export function declare(platform: Platform, options: CommonOptions, context: Dec
       ...idlePartyWarnings([...documented, ...extra.flows], present),
     ],
   };
-}
-
-/** A new description replaces a deployed group, so this text never changes and holds no version or path. */
-function groupDescription(platform: Platform, role: string): string {
-  return `${platform.name} ${role} (cluster-firewall)`;
 }
 
 function refuseBadVpc(options: object, { path, dialect: { vpcProp }, vpcId }: DeclareContext): void {

@@ -9,6 +9,8 @@ import { readInteger } from './values';
 export interface ChosenRows {
   readonly rows: Row<Ports>[];
   readonly warnings: Warning[];
+  /** The options for want of which a row does not hold. */
+  readonly unmet: (row: Row) => string[];
 }
 
 /** What an option comes to that does not apply, so it is no error to say so. */
@@ -21,7 +23,7 @@ export function chooseRows(path: string, table: Section, given: ReadonlyMap<stri
     .filter((row) => choice.unmet(row.when).length === 0)
     .map((row) => ({ ...row, ports: choice.portsOf(row) }))
     .filter((row) => row.ports.length > 0);
-  return { rows, warnings: choice.warnings };
+  return { rows, warnings: choice.warnings, unmet: ({ when }) => choice.unmet(when) };
 }
 
 class Choice {

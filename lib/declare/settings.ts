@@ -2,7 +2,7 @@ import type { Declaration, Dialect } from '../model/declaration';
 import { fail, quote } from '../model/errors';
 import type { Ports } from '../model/ports';
 import type { CommonOptions, Quotas } from '../model/props';
-import { describeTraffic, hasPorts, HIGHEST_PORT, type Traffic } from '../model/traffic';
+import { DEFAULT_EPHEMERAL_PORTS, describeTraffic, hasPorts, type Traffic } from '../model/traffic';
 import { WARNING_IDS } from '../model/warnings';
 import { readTags } from './text';
 import { readBoolean, readInteger, readList, refuseUnknownKeys } from './values';
@@ -26,7 +26,6 @@ export const COMMON_PROPS: readonly (keyof CommonOptions)[] = [
 ];
 
 /** Wider than any host's own range, because NAT gateways, load balancers and masqueraded pods use all of it. */
-const DEFAULT_EPHEMERAL_PORTS = { protocol: 'tcp', fromPort: 1024, toPort: HIGHEST_PORT };
 
 const DEFAULT_QUOTAS: Required<Quotas> = { rulesPerGroup: 60, entriesPerAcl: 20 };
 export const HIGHEST_QUOTAS: Required<Quotas> = { rulesPerGroup: 1000, entriesPerAcl: 40 };
@@ -48,7 +47,7 @@ export function readPorts(where: string, value: unknown): Traffic {
   return ports._problem === undefined ? ports._traffic : fail(where, ports._problem);
 }
 
-function readEphemeralPorts(where: string, ports: Ports | undefined): Required<Traffic> {
+export function readEphemeralPorts(where: string, ports: Ports | undefined): Required<Traffic> {
   const traffic = ports === undefined ? DEFAULT_EPHEMERAL_PORTS : readPorts(where, ports);
   if (hasPorts(traffic) && traffic.protocol === 'tcp') return traffic;
   return fail(where, `${describeTraffic(traffic)} is no TCP range. Give a Ports.tcpRange: it serves UDP too.`);

@@ -1,9 +1,7 @@
 import type { Dialect } from '../model/declaration';
-import { LONGEST_TEXT, MOST_TAGS } from '../model/description';
+import { LONGEST_TEXT, MOST_TAGS, ROLE_TAG } from '../model/description';
 import { fail, quote } from '../model/errors';
 import { readEntries, readText } from './values';
-
-export const ROLE_TAG = 'cluster-firewall:role';
 
 const LONGEST_TAG_KEY = 128;
 const LONGEST_TAG_VALUE = 256;

@@ -106,6 +106,14 @@ export function cidrAt({ family, first: inside }: Cidr, prefix: number): Cidr {
   return { family, text: `${address.correctForm()}/${prefix}`, first, prefix };
 }
 
+/** The first `count` ranges with this many host bits. Gives nothing if they do not fit. */
+export function subnetsOf(cidr: Cidr, count: number, hostBits: number): Cidr[] | undefined {
+  const prefix = BITS[cidr.family] - hostBits;
+  if (!Number.isInteger(prefix) || hostBits < 0 || !(count <= 2 ** (prefix - cidr.prefix))) return undefined;
+  const size = sizeOf(cidr.family, prefix);
+  return Array.from({ length: count }, (_, at) => cidrAt({ ...cidr, first: cidr.first + BigInt(at) * size }, prefix));
+}
+
 export function sizeOf(family: Family, prefix: number): bigint {
   return POWERS_OF_TWO[BITS[family] - prefix];
 }

@@ -1,6 +1,8 @@
 /** EC2's limit for names and descriptions. */
 export const LONGEST_TEXT = 255;
 
+export const ROLE_TAG = 'cluster-firewall:role';
+
 /** EC2's 50, less the role's. */
 export const MOST_TAGS = 49;
 
@@ -16,4 +18,11 @@ export function ruleDescription(purpose: string): string {
     .replace(NOT_FOR_RULES, ' ')
     .replace(/\{(?=\{)/g, '{ ');
   return fitted.trim().slice(0, LONGEST_TEXT).trimEnd();
+}
+
+export const GROUP_MARK = ' (cluster-firewall)';
+
+/** A new description replaces a deployed group, so this text never changes and holds no version or path. */
+export function groupDescription(platformName: string, role: string): string {
+  return `${platformName} ${role}${GROUP_MARK}`;
 }

@@ -1,5 +1,5 @@
 import type { Family } from './cidr';
-import { ANY, covers, type Traffic, trafficOf } from './traffic';
+import { ANY, covers, hasPorts, isIcmp, type Traffic, trafficOf } from './traffic';
 
 const ECHO_REQUEST: Record<string, number> = { icmp: 8, icmpv6: 128 };
 const ECHO_REPLY: Record<string, number> = { icmp: 0, icmpv6: 129 };
@@ -19,8 +19,20 @@ export function inFamily(traffic: Traffic, family: Family): Traffic | undefined 
   return echo && trafficOf('icmpv6', echo.icmpv6, traffic.toPort);
 }
 
-/** What answers an ICMP message, if anything does. */
-export function icmpReplyTo(request: Traffic): Traffic | undefined {
+/** What comes back to the one who sent `request`, if anything does. */
+export function replyTo(request: Traffic, ephemeralPorts: Traffic): Traffic | undefined {
+  if (hasPorts(request)) return { ...ephemeralPorts, protocol: request.protocol };
+  return isIcmp(request) ? icmpReplyTo(request) : request;
+}
+
+/** A ping and its answer have code 0 alone, so a rule for that code passes them all. */
+export function asSent(traffic: Traffic): Traffic {
+  const isEcho =
+    isIcmp(traffic) && [ECHO_REQUEST, ECHO_REPLY].some((types) => types[traffic.protocol] === traffic.fromPort);
+  return isEcho && traffic.toPort === ANY ? { ...traffic, toPort: 0 } : traffic;
+}
+
+function icmpReplyTo(request: Traffic): Traffic | undefined {
   if (request.fromPort === ANY) return request;
   const isEcho = request.fromPort === ECHO_REQUEST[request.protocol];
   return isEcho ? { ...request, fromPort: ECHO_REPLY[request.protocol] } : undefined;

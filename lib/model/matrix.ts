@@ -4,6 +4,8 @@ import { Ports } from './ports';
 export interface Platform {
   /** Part of every group's description, and a new description replaces the group. So this never changes. */
   readonly name: string;
+  /** The construct that compiles it. Absent for a user's matrix. */
+  readonly construct?: string;
   /** The cluster's own machines. */
   readonly roles: readonly string[];
   /** Oldest first. The first is the base edition. */

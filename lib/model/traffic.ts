@@ -14,6 +14,8 @@ export const HIGHEST_PORT = 65535;
 /** As an ICMP type or code: every one. */
 export const ANY = -1;
 export const ALL_TRAFFIC: Traffic = { protocol: '-1' };
+/** Where replies go: a NAT gateway or a masqueraded pod may send from any of these. */
+export const DEFAULT_EPHEMERAL_PORTS = { protocol: 'tcp', fromPort: 1024, toPort: HIGHEST_PORT };
 
 const PROTOCOL_NUMBERS = new Map([
   ['icmp', 1],

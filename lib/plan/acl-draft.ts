@@ -1,7 +1,7 @@
 import { ANYWHERE, type Family } from '../model/cidr';
 import { unique } from '../model/collections';
-import { icmpReplyTo, PATH_MTU } from '../model/icmp';
-import { ALL_TRAFFIC, hasPorts, isIcmp, type Traffic } from '../model/traffic';
+import { PATH_MTU, replyTo } from '../model/icmp';
+import { ALL_TRAFFIC, type Traffic } from '../model/traffic';
 import type { Claim } from './acl-claims';
 import { type Allowance, mergeAllowances } from './acl-merge';
 import { type AddressBook, isWithin } from './addresses';
@@ -54,18 +54,12 @@ export function draftAcl(claim: Claim, layouts: readonly Layout[], addresses: Ad
   return { ...claim, allowances: { in: needed('in'), out: needed('out') }, residents, farEnds, openReplies };
 }
 
-/** What comes back to the one who sent `request`. */
-function replyTo(request: Traffic, layout: Layout): Traffic | undefined {
-  if (hasPorts(request)) return { ...layout.declaration.ephemeralPorts, protocol: request.protocol };
-  return isIcmp(request) ? icmpReplyTo(request) : request;
-}
-
 function allowLink(into: Gathered, layout: Layout, link: Link, direction: Direction, addresses: AddressBook): void {
   const far: Site = direction === 'in' ? link.source : link.destination;
   into.farEnds.add(far);
   for (const range of addresses.rangesOf(far)) {
     const request = trafficWith(link, range, layout);
-    const reply = link.flow.oneWay ? undefined : replyTo(request, layout);
+    const reply = link.flow.oneWay ? undefined : replyTo(request, layout.declaration.ephemeralPorts);
     into[direction].push({ traffic: request, range });
     if (!reply) continue;
     into[direction === 'in' ? 'out' : 'in'].push({ traffic: reply, range });

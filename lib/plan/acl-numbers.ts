@@ -1,5 +1,5 @@
 import { byText } from '../model/collections';
-import { trafficKey } from '../model/traffic';
+import { type Traffic, trafficKey } from '../model/traffic';
 import type { Allowance } from './acl-merge';
 import { fingerprint } from './identity';
 import type { AclEntry, Direction } from './types';
@@ -12,12 +12,9 @@ const HIGHEST_RULE_NUMBER = 32766;
  */
 export function numberEntries(direction: Direction, allowances: readonly Allowance[]): AclEntry[] {
   const wishes = allowances
-    .map((allowance) => ({ allowance, content: `${trafficKey(allowance.traffic)} ${allowance.range.key}` }))
+    .map((allowance) => ({ allowance, content: contentOf(allowance.traffic, allowance.range.key) }))
     .sort(byText(({ content }) => content))
-    .map(({ allowance, content }) => ({
-      allowance,
-      wish: (parseInt(fingerprint(content), 16) % HIGHEST_RULE_NUMBER) + 1,
-    }));
+    .map(({ allowance, content }) => ({ allowance, wish: numberOf(content) }));
 
   // The loser of a clash moves on, but never to a number that is another entry's by right.
   const reserved = new Set(wishes.map(({ wish }) => wish));
@@ -32,4 +29,13 @@ export function numberEntries(direction: Direction, allowances: readonly Allowan
       return { ...allowance, direction, ruleNumber };
     })
     .sort((a, b) => a.ruleNumber - b.ruleNumber);
+}
+
+export function contentOf(traffic: Traffic, rangeKey: string): string {
+  return `${trafficKey(traffic)} ${rangeKey}`;
+}
+
+/** The number that an entry has unless it clashes. */
+export function numberOf(content: string): number {
+  return (parseInt(fingerprint(content), 16) % HIGHEST_RULE_NUMBER) + 1;
 }

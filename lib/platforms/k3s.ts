@@ -148,6 +148,7 @@ export function k3sTable(): Section {
 
 export const K3S: Platform = {
   name: 'K3s',
+  construct: 'K3sRules',
   roles: ALL_NODES,
   hasUsableBase: true,
   editions: [

@@ -185,6 +185,7 @@ function kubeadmTable(): Section {
 
 export const KUBEADM: Platform = {
   name: 'Kubernetes',
+  construct: 'KubeadmRules',
   roles: ROLES,
   hasUsableBase: true,
   editions: [composed(EDITION, kubeadmTable)],

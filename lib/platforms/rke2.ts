@@ -151,6 +151,7 @@ export function rke2Table(): Section {
 
 export const RKE2: Platform = {
   name: 'RKE2',
+  construct: 'Rke2Rules',
   roles: ALL_NODES,
   hasUsableBase: true,
   editions: [

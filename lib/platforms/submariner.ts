@@ -217,6 +217,7 @@ const SHARED: Omit<Edition, 'rows'> = {
 
 export const SUBMARINER: Platform = {
   name: 'Submariner',
+  construct: 'SubmarinerRules',
   roles: NODES,
   hasUsableBase: true,
   versionHint: "The version is Submariner's own: ACM 2.6 has 0.13, and later ones have 0.14 or newer.",

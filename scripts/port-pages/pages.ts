@@ -2,8 +2,9 @@ import { chooseRows } from '../../lib/declare/options';
 import { groupBy, unique, uniqueBy } from '../../lib/model/collections';
 import { type Edition, type Erratum, type Platform, titleOf, versionsOf } from '../../lib/model/matrix';
 import { PLATFORMS } from '../../lib/platforms';
-import { diagramOf } from './diagram';
-import { code, flowTable, markdownTable, optionTable } from './tables';
+import { diagramOf } from '../../lib/render/diagram';
+import { markdownTable } from '../../lib/render/text';
+import { code, flowTable, optionTable } from './tables';
 
 const GENERATED = '<!-- Written by `npm run docs` from lib/platforms. Edit the data, not this file. -->';
 

@@ -1,11 +1,7 @@
 import { groupBy, unique } from '../../lib/model/collections';
 import type { Citation, Condition, Edition, Erratum, Option, Row } from '../../lib/model/matrix';
 import { describeTraffic } from '../../lib/model/traffic';
-
-export function markdownTable(heads: readonly string[], rows: readonly (readonly string[])[]): string {
-  const line = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
-  return [line(heads), `|${'---|'.repeat(heads.length)}`, ...unique(rows.map(line))].join('\n');
-}
+import { markdownTable } from '../../lib/render/text';
 
 export function code(names: readonly unknown[]): string {
   return names.map((name) => `\`${String(name)}\``).join(', ');

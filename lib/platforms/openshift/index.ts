@@ -6,6 +6,7 @@ import { OPENSHIFT_4_22 } from './edition-4-22';
 
 export const OPENSHIFT: Platform = {
   name: 'OpenShift',
+  construct: 'OpenShiftClusterRules',
   roles: MACHINES,
   editions: [ORIGIN_1_5, OPENSHIFT_3_11, OPENSHIFT_4_22],
 };

@@ -129,6 +129,7 @@ const ROWS_SINCE_2_12: Line[] = [
 
 export const RANCHER_NODES: Platform = {
   name: 'Rancher',
+  construct: 'RancherNodesSecurityGroup',
   roles: NODES,
   editions: [
     {

@@ -1,7 +1,7 @@
-import { groupBy, unique } from '../../lib/model/collections';
-import type { Row } from '../../lib/model/matrix';
-import type { Ports } from '../../lib/model/ports';
-import { listTraffic } from '../../lib/model/traffic';
+import { groupBy, unique } from '../model/collections';
+import type { Row } from '../model/matrix';
+import type { Ports } from '../model/ports';
+import { listTraffic } from '../model/traffic';
 
 /** A Mermaid flowchart. Roles that a row names together share a box, which spares an arrow for each pair. */
 export function diagramOf(roles: readonly string[], rows: readonly Row<Ports>[]): string {
@@ -14,7 +14,8 @@ export function diagramOf(roles: readonly string[], rows: readonly Row<Ports>[])
   );
   const boxes = unique(arrows.flatMap(({ source, destination }) => [source, destination]));
   const isRole = (box: string): boolean => roles.includes(box.split(', ')[0]);
-  const idOf = (box: string): string => box.replaceAll(', ', '_');
+  // A name such as `end` would be a keyword as an ID. As a label, a name needs no escaping.
+  const idOf = (box: string): string => `n${boxes.indexOf(box)}`;
 
   const byEnds = groupBy(arrows, ({ source, destination }) => `${source}>${destination}`);
   return [
@@ -22,7 +23,7 @@ export function diagramOf(roles: readonly string[], rows: readonly Row<Ports>[])
     ...boxes.map((box) => `  ${idOf(box)}${isRole(box) ? `["${box}"]` : `(["${box}"])`}`),
     ...[...byEnds.values()].map((same) => {
       const label = listTraffic(same.flatMap(({ ports }) => ports.map((each) => each._traffic)));
-      return `  ${idOf(same[0].source)} -->|"${label.replaceAll(', ', '<br>')}"| ${idOf(same[0].destination)}`;
+      return `  ${idOf(same[0].source)} -->|"${label.replace(/, /g, '<br>')}"| ${idOf(same[0].destination)}`;
     }),
   ].join('\n');
 }

@@ -1,0 +1,57 @@
+// What can be told of an ACL from its entries alone.
+import { ANYWHERE, FAMILIES } from '../model/cidr';
+import { ALL_TRAFFIC, hasPorts, type Traffic } from '../model/traffic';
+import { contentOf, numberOf } from '../plan/acl-numbers';
+import type { Direction } from '../plan/types';
+import { addressesOf, EVERYWHERE, type Gate, packetsOf } from './packets';
+import type { Acl, Entry } from './picture';
+
+/** The last port that Linux picks for a client, which every other system's range holds too. */
+const IN_EVERY_EPHEMERAL_RANGE = 60999;
+
+export type EntryGate = Gate & { readonly doubt?: string };
+
+/** In the order in which AWS tries them. */
+export function gatesOf(acl: Acl, direction: Direction): EntryGate[] {
+  return acl.rules
+    .filter((entry) => entry.direction === direction)
+    .sort((a, b) => a.ruleNumber - b.ruleNumber)
+    .map(({ traffic, peer, allows, doubt, ruleNumber }) => {
+      const why = doubt ?? (peer.cidr ? undefined : `has the range ${peer.name.text}, which is not resolved`);
+      return {
+        packets: packetsOf(traffic),
+        addresses: peer.cidr ? addressesOf([peer.cidr]) : EVERYWHERE,
+        denies: !allows,
+        doubt: why && `entry ${ruleNumber} ${why}`,
+      };
+    });
+}
+
+export function isForEverything({ traffic, peer }: Entry): boolean {
+  return (
+    traffic.protocol === ALL_TRAFFIC.protocol && FAMILIES.some((family) => peer.name.key === ANYWHERE[family].text)
+  );
+}
+
+/** As a VPC's default ACL does, it leaves everything to the security groups. */
+export function passesAll({ rules, isDescribed }: Acl): boolean {
+  const isOpen = (entry: Entry): boolean => entry.allows && isForEverything(entry) && entry.doubt === undefined;
+  return (
+    isDescribed && rules.every(isOpen) && ['in', 'out'].every((way) => rules.some(({ direction }) => direction === way))
+  );
+}
+
+/** An entry for one listening port is not there for replies, even if the port lies among theirs. */
+export function isForReplies({ traffic }: Entry, ephemeralPorts: Required<Traffic>): boolean {
+  const port = Math.min(IN_EVERY_EPHEMERAL_RANGE, ephemeralPorts.toPort);
+  return hasPorts(traffic)
+    ? traffic.fromPort < port && port <= traffic.toPort
+    : traffic.protocol === ALL_TRAFFIC.protocol;
+}
+
+/** The share of its entries that have the number that a construct would give them. By chance that is next to none. */
+export function constructsShareOf({ rules }: Acl): number {
+  const isNumbered = ({ traffic, peer, ruleNumber, allows }: Entry): boolean =>
+    allows && [0, 1].includes(ruleNumber - numberOf(contentOf(traffic, peer.name.key)));
+  return rules.filter(isNumbered).length / Math.max(rules.length, 1);
+}

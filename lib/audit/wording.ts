@@ -1,0 +1,103 @@
+// The findings that groups and ACLs share.
+import { unique } from '../model/collections';
+import { asSent } from '../model/icmp';
+import { encloses, joined, overlap } from '../model/spans';
+import { covers, describeTraffic, hasPorts, type Traffic } from '../model/traffic';
+import { type Cluster, endsOf, type FlowEnd, trafficsFor } from './cluster';
+import { type Finding, listSome, passing } from './finding';
+import { type Box, cidrsOf, isWorldwide, packetsOf, partOf } from './packets';
+import type { Resource, Rule } from './picture';
+
+/** One part of a flow that a group or an ACL stops, or may stop. */
+export interface Stop {
+  readonly filter: Resource;
+  /** What the sentence starts with. */
+  readonly subject: string;
+  readonly end: FlowEnd;
+  readonly traffic: Traffic;
+  readonly peer: string;
+  /** The ranges count, and not just the peer's name. */
+  readonly isByAddress: boolean;
+  readonly isReply?: boolean;
+}
+
+export function stopFindings(stop: Stop, boxes: readonly Box[], doubt?: { why: string; cure: string }): Finding[] {
+  const { filter, subject, end, traffic: whole, isByAddress, isReply } = stop;
+  const isWhole = joined(boxes.map(({ packets }) => packets)).some((span) => encloses(span, packetsOf(asSent(whole))));
+  return boxes.map(({ packets, addresses }) => {
+    const traffic = partOf(whole, packets);
+    const ranges = isByAddress ? cidrsOf(addresses).map(({ text }) => text) : [stop.peer];
+    const what = `${isReply ? 'replies on ' : ''}${describeTraffic(traffic)}`;
+    const part = hasPorts(whole) || isWhole ? '' : ', other than a part of it';
+    const action = passing(end.direction, what, `${end.far} (${listSome(ranges)})`) + part;
+    return {
+      kind: doubt ? 'unknown' : 'missing',
+      group: filter.name.text,
+      direction: end.direction,
+      peer: ranges.length === 1 ? ranges[0] : stop.peer,
+      traffic,
+      summary: doubt ? `${subject} may or may not ${action}: ${doubt.why}.` : `${subject} does not ${action}.`,
+      detail: [doubt?.cure ?? [], `Needed for: ${end.flow.purpose}. See ${end.flow.citation}`].flat().join(' '),
+      at: filter.at,
+    };
+  });
+}
+
+export const CURE_FOR_DOUBT = 'Give --parameter NAME=VALUE, place the value with --role, or check what is deployed.';
+
+/** `rest` is what no flow explains. `nears` are the parties behind the group or the ACL. */
+export function excessFinding(
+  cluster: Cluster,
+  filter: Resource,
+  subject: string,
+  rule: Rule,
+  rest: readonly Box[],
+  nears: readonly string[],
+): Finding {
+  const { direction, traffic, peer, at } = rule;
+  const doubt = rule.doubt ?? (peer.name.isResolved ? undefined : 'has a peer that is not resolved');
+  const spans = joined(rest.map(({ packets }) => packets));
+  const parts = unique(spans.map((span) => describeTraffic(partOf(traffic, span))));
+  const isWhole = spans.some((span) => encloses(span, packetsOf(traffic)));
+  const unexplained = isWhole ? 'that' : hasPorts(traffic) ? listSome(parts) : 'all of that';
+  const action = `${subject} ${passing(direction, describeTraffic(traffic), peer.name.text, 's')}`;
+  const hints = hintsFor(cluster, rule, rest, nears);
+  return {
+    kind: doubt ? 'unknown' : 'excess',
+    group: filter.name.text,
+    direction,
+    peer: peer.name.text,
+    traffic,
+    summary: doubt ? `${action}, but the rule ${doubt}.` : `${action}, and no flow explains ${unexplained}.`,
+    detail: doubt ? CURE_FOR_DOUBT : hints.join(' ') || 'Remove or narrow it, or keep it as one of extraFlows.',
+    isOpenToWorld: direction === 'in' && isWorldwide(peer.cidr),
+    at,
+  };
+}
+
+function hintsFor(
+  cluster: Cluster,
+  { direction, traffic, peer }: Rule,
+  rest: readonly Box[],
+  nears: readonly string[],
+): string[] {
+  const isAbout = ({ flow, ...end }: FlowEnd): boolean =>
+    end.direction === direction &&
+    nears.includes(end.near) &&
+    trafficsFor(flow).some(
+      (each) => covers(each, traffic) && rest.some(({ packets }) => overlap(packets, packetsOf(each))),
+    );
+  const ends = cluster.ends.filter(isAbout);
+  const placed = unique(ends.map(({ far }) => far).filter((far) => cluster.parties.has(far)));
+  const [candidate] = cluster.candidatesAmong(ends.filter(({ flow }) => covers(traffic, flow) || hasPorts(flow)));
+  const needs = unique(
+    endsOf(cluster.table.idleFlows)
+      .filter((end) => isAbout(end) && (covers(traffic, end.flow) || hasPorts(end.flow)))
+      .map(({ flow }) => flow.needs),
+  );
+  return [
+    ...(placed.length > 0 ? [`The table has it for ${placed.join(', ')} alone.`] : []),
+    ...(candidate === undefined ? [] : [`If that is ${candidate}, say so: --role ${candidate}=${peer.name.text}`]),
+    ...(needs.length > 0 && ends.length === 0 ? [`The table has it with ${needs.join(', or with ')}`] : []),
+  ];
+}

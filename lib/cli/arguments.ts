@@ -1,0 +1,92 @@
+import { parseArgs } from 'node:util';
+import { groupBy } from '../model/collections';
+import { fail, quote } from '../model/errors';
+
+export interface Outcome {
+  readonly output: string;
+  readonly warnings?: readonly string[];
+  readonly status?: number;
+}
+
+/** One command's words. Every flag takes a value. */
+export class Arguments<Flag extends string> {
+  public readonly words: readonly string[];
+  private readonly values: Partial<Record<string, string[]>>;
+
+  public constructor(
+    private readonly command: string,
+    args: readonly string[],
+    flags: readonly Flag[],
+  ) {
+    const options = Object.fromEntries(flags.map((flag) => [flag, { type: 'string', multiple: true } as const]));
+    try {
+      ({ values: this.values, positionals: this.words } = parseArgs({
+        args: [...args],
+        options,
+        allowPositionals: true,
+      }));
+    } catch (error) {
+      const [problem] = (error as Error).message.split(/\.\s/);
+      fail(command, `${problem}. It takes ${flags.map((flag) => `--${flag}`).join(', ')}. See --help.`);
+    }
+  }
+
+  public all(flag: Flag): readonly string[] {
+    return this.values[flag] ?? [];
+  }
+
+  public optional(flag: Flag): string | undefined {
+    const [value, ...more] = this.all(flag);
+    const other = more.find((each) => each !== value);
+    return other === undefined
+      ? value
+      : fail(`--${flag}`, `it is given as ${quote(value)} and as ${quote(other)}. Keep one.`);
+  }
+
+  public required(flag: Flag, wanted: string): string {
+    return this.optional(flag) ?? fail(this.command, `--${flag} is missing. Give ${wanted}.`);
+  }
+
+  /** The one word that is no flag. */
+  public subject(wanted: string): string {
+    if (this.words.length > 1) fail(this.command, `${quote(this.words[1])} is one word too many. See --help.`);
+    return this.words[0] ?? fail(this.command, `give ${wanted}.`);
+  }
+
+  /** The values of `--flag name=value`, by name. */
+  public pairs(flag: Flag): Map<string, string[]> {
+    const pairs = this.all(flag).map((pair) => {
+      const [, name, value] =
+        /^\s*([^=]*[^=\s])\s*=(.*)$/s.exec(pair) ?? fail(`--${flag}`, `${quote(pair)} is no NAME=VALUE. Give both.`);
+      return { name, value: value.trim() };
+    });
+    return new Map(
+      [...groupBy(pairs, ({ name }) => name)].map(([name, same]) => [name, same.map(({ value }) => value)]),
+    );
+  }
+
+  /** The same, where a name has one value. */
+  public settings(flag: Flag): Map<string, string> {
+    const only = (name: string, [value, ...more]: string[]): string =>
+      more.every((each) => each === value) ? value : fail(`--${flag} ${name}`, 'it is given two values. Keep one.');
+    return new Map([...this.pairs(flag)].map(([name, values]) => [name, only(name, values)]));
+  }
+}
+
+/** The first choice is the default. */
+export function choose<T>(where: string, name: string | undefined, choices: Readonly<Record<string, T>>): T {
+  const found = Object.entries(choices).find(([each]) => each === (name?.toLowerCase() ?? each));
+  return found
+    ? found[1]
+    : fail(where, `${quote(name)} is no choice. Give one of: ${Object.keys(choices).join(', ')}.`);
+}
+
+/** Commas separate, except in the key of a Terraform address. */
+export function splitList(where: string, values: readonly string[]): string[] {
+  return values.flatMap((value) => {
+    const words = (value.match(/(?:\[[^[\]]*\]|[^,\n])+/g) ?? []).map((word) => word.trim()).filter(Boolean);
+    return words.length > 0
+      ? words
+      : fail(where, 'nothing is given. If a shell variable was to, see whether it is set.');
+  });
+}

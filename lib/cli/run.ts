@@ -1,0 +1,40 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { quote } from '../model/errors';
+import { oneLine } from '../render/text';
+import type { Outcome } from './arguments';
+import { check } from './check';
+import { HELP } from './help';
+import { ports } from './ports';
+import { render } from './render';
+
+export interface Result {
+  readonly output: string;
+  /** For standard error. */
+  readonly messages: string;
+  readonly status: number;
+}
+
+const BAD_INPUT = 2;
+const COMMANDS = new Map(Object.entries({ check, ports, render }));
+
+export function runCommand(args: readonly string[]): Result {
+  if (args.length === 0) return { output: '', messages: `${HELP}\n`, status: BAD_INPUT };
+  try {
+    const { output, warnings = [], status = 0 } = dispatch(args);
+    return { output: `${output}\n`, messages: warnings.map((text) => `warning: ${oneLine(text)}\n`).join(''), status };
+  } catch (error) {
+    return { output: '', messages: `cluster-firewall: ${oneLine((error as Error).message)}\n`, status: BAD_INPUT };
+  }
+}
+
+function dispatch([name, ...rest]: readonly string[]): Outcome {
+  if (name === 'help' || [name, ...rest].some((word) => word === '--help' || word === '-h')) return { output: HELP };
+  if (name === '--version') {
+    const { version } = JSON.parse(readFileSync(join(__dirname, '../../package.json'), 'utf8')) as { version: string };
+    return { output: version };
+  }
+  const command = COMMANDS.get(name);
+  if (command) return command(rest);
+  throw new Error(`${quote(name)} is no command. Give one of: ${[...COMMANDS.keys()].join(', ')}. See --help.`);
+}
