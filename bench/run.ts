@@ -4,10 +4,10 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { cpus } from 'node:os';
 import { join } from 'node:path';
 import type { Job, Resource, Usage } from './apps/job';
 import { type Framework, FRAMEWORKS } from './frameworks';
+import { compared, heading, ROUNDS } from './rounds';
 
 interface Case {
   readonly name: string;
@@ -19,7 +19,6 @@ interface Case {
   readonly refusal?: RegExp;
 }
 
-const ROUNDS = Number(process.argv[2] ?? 31);
 const SCRATCH = join(__dirname, 'scratch');
 const OUTDIR = join(SCRATCH, 'out');
 
@@ -73,27 +72,16 @@ function byHand(framework: Framework, job: Job): Job {
   return plain;
 }
 
-function median(values: readonly number[]): number {
-  return [...values].sort((a, b) => a - b)[Math.floor(values.length / 2)];
-}
-
 /** Prints a row of the table, and says whether the case met its targets. */
 function compare(framework: Framework, { name, job, against, mostCpu, mostMemory, refusal }: Case): boolean {
   const baseline = against === 'byHand' ? byHand(framework, job) : { kind: against };
   const pairs = Array.from({ length: ROUNDS }, () => [runApp(framework, job, refusal), runApp(framework, baseline)]);
-  const column = (field: keyof Usage, unit: string, most = Infinity): { text: string; isMet: boolean } => {
-    const ratio = median(pairs.map(([ours, theirs]) => ours[field] / theirs[field]));
-    const [ours, theirs] = [0, 1].map((side) => median(pairs.map((pair) => pair[side][field])).toFixed(0));
-    const target = most === Infinity ? '' : `${most}${ratio <= most ? '' : ', MISSED'}`;
-    return { text: `${ours} / ${theirs} ${unit} | ${ratio.toFixed(2)} | ${target}`, isMet: ratio <= most };
-  };
-  const columns = [column('cpuMs', 'ms', mostCpu), column('peakMb', 'MB', mostMemory)];
+  const columns = [compared(pairs, 'cpuMs', 'ms', mostCpu), compared(pairs, 'peakMb', 'MB', mostMemory)];
   console.log(`| ${framework.name} | ${name} | ${columns.map(({ text }) => text).join(' | ')} |`);
   return columns.every(({ isMet }) => isMet);
 }
 
-assert.ok(Number.isInteger(ROUNDS) && ROUNDS > 0, `${process.argv[2]} is no number of rounds. Give a whole number.`);
-console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}, medians of ${ROUNDS} rounds\n`);
+console.log(heading());
 console.log('| Framework | Case | CPU | Ratio | Target | Peak memory | Ratio | Target |');
 console.log('|---|---|---|---|---|---|---|---|');
 const results = FRAMEWORKS.flatMap((framework) => CASES.map((each) => compare(framework, each)));

@@ -5,6 +5,9 @@ import { join } from 'node:path';
 export const ROOT = join(__dirname, '..');
 /** Where the integration tests' programs are installed. */
 export const TOOLS = join(ROOT, 'build/tools');
+export const FIREWALLD = join(TOOLS, 'firewalld');
+/** The one that the system's packages are for. */
+export const SYSTEM_PYTHON = '/usr/bin/python3';
 
 export interface Manifest {
   readonly name: string;

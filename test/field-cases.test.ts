@@ -1,9 +1,13 @@
 // Faults that people have reported in public, each as the input that would have met it.
+import { checked, findingsOf } from './support/command';
 import { type Fixture, type Output, synthOne } from './support/fixture';
 import { FRAMEWORKS } from './support/frameworks';
 import { type Machine, obstacle } from './support/packets';
 
 const PAIRS = ['master', 'worker'].flatMap((group) => ['master', 'worker'].map((peer) => [group, peer]));
+
+const portsOf = (rule: object, from: number, to: number) =>
+  'FromPort' in rule ? { FromPort: from, ToPort: to } : { from_port: from, to_port: to };
 
 describe.each(FRAMEWORKS)('in $name', (framework) => {
   const { Cni, Hosts } = framework.lib;
@@ -32,6 +36,36 @@ describe.each(FRAMEWORKS)('in $name', (framework) => {
     expect(base.warning('old-edition')).toContain('newer tables for 2.12 to 2.15');
   });
 
+  // https://github.com/rancher/rke2/issues/618
+  test('check finds two swapped digits: the port that is missing, and the one that no flow explains', () => {
+    const output = synthOne(framework, 'Rke2Rules');
+    const [etcd] = written(output, 'tcp').filter((rule) => (rule.FromPort ?? rule.from_port) === 2379);
+    const rules = output.raw.Resources ?? output.raw.resource.aws_vpc_security_group_ingress_rule;
+    const typo = { ...etcd, ...portsOf(etcd, 2397, 2397) };
+    rules.Typo = output.raw.Resources ? { Type: 'AWS::EC2::SecurityGroupIngress', Properties: typo } : typo;
+    Object.assign(etcd, portsOf(etcd, 2380, 2380));
+
+    const group = expect.stringMatching(/server/);
+    expect(findingsOf([output.raw], '--platform rke2')).toMatchObject([
+      {
+        kind: 'missing',
+        group,
+        peer: group,
+        fromPort: 2379,
+        toPort: 2379,
+        message: expect.stringContaining('etcd clients'),
+      },
+      {
+        kind: 'excess',
+        group,
+        peer: group,
+        fromPort: 2397,
+        toPort: 2397,
+        message: expect.stringContaining('no flow explains'),
+      },
+    ]);
+  });
+
   // https://github.com/openshift/installer/pull/4552
   test('IPsec is open in all four directions, or in none', () => {
     const ipsecLines = (ipsec?: boolean) =>
@@ -50,6 +84,19 @@ describe.each(FRAMEWORKS)('in $name', (framework) => {
     const rules = written(synthOne(framework, 'OpenShiftClusterRules', { version: '4.22' }), 'icmp');
     expect(rules.map((rule) => [rule.FromPort ?? rule.from_port, rule.ToPort ?? rule.to_port])).toEqual(
       PAIRS.map(() => [-1, -1]),
+    );
+  });
+
+  test('check reads an ICMP rule of 0 to 0 as echo reply alone, and reports the rest missing', () => {
+    const output = synthOne(framework, 'OpenShiftClusterRules', { version: '4.22' });
+    for (const rule of written(output, 'icmp')) Object.assign(rule, portsOf(rule, 0, 0));
+    expect(findingsOf([output.raw], '--platform openshift@4.22')).toMatchObject(
+      PAIRS.map(() => ({
+        kind: 'missing',
+        protocol: 'icmp',
+        fromPort: -1,
+        message: expect.stringContaining('other than type 0 code 0'),
+      })),
     );
   });
 
@@ -95,6 +142,21 @@ describe.each(FRAMEWORKS)('in $name', (framework) => {
       );
     },
   );
+
+  test('check reports an ACL whose replies start at 32768', () => {
+    const ephemeralPorts = framework.lib.Ports.tcpRange(32768, 65535);
+    const { raw } = synthOne(framework, 'K3sRules', (fixture) => ({
+      ...apart(fixture),
+      ephemeralPorts,
+      allowAllOutbound: false,
+    }));
+    for (const homes of ['--role server=10.0.0.0/24 --role agent=10.0.2.0/24', '']) {
+      const found = checked([raw], '--platform k3s', homes);
+      expect(found).toContainEqual(expect.stringMatching(/^missing \S*agents\S* ingress tcp 1024-\d+ 10.0.0.0\/24$/i));
+      expect(found).toContainEqual(expect.stringMatching(/^missing \S*servers\S* egress tcp \d+-32767 10.0.2.0\/24$/i));
+      expect(checked([raw], '--platform k3s --set ephemeralPorts=32768-65535', homes)).toEqual([]);
+    }
+  });
 
   // https://github.com/kubernetes/kops/issues/11787 and
   // https://github.com/awslabs/landing-zone-accelerator-on-aws/issues/242

@@ -45,6 +45,13 @@ export function partOf(whole: Traffic, { start, end }: Span<number>): Traffic {
   return hasPorts(whole) ? trafficOf(whole.protocol, start % PER_PROTOCOL, (end - 1) % PER_PROTOCOL) : whole;
 }
 
+/** `type 0 code 0`, if the packets are one type or one code of ICMP. */
+export function describeIcmp(whole: Traffic, [{ start, end }, ...more]: readonly Span<number>[]): string | undefined {
+  if (!isIcmp(whole) || more.length > 0) return undefined;
+  const type = `type ${Math.floor(start / BYTE) % BYTE}`;
+  return end - start === 1 ? `${type} code ${start % BYTE}` : end - start === BYTE ? type : undefined;
+}
+
 export function addressesOf(cidrs: readonly Cidr[]): Addresses {
   return joined(
     cidrs.map(({ family, first, prefix }) => {

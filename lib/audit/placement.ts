@@ -35,9 +35,11 @@ export function placeParties(
   const tagged = groupBy(taggedGroups(table, picture), (group) => group.role);
   const parties = partiesOf(table).flatMap((name): Party[] => {
     const words = given.get(name);
-    const places = (words ?? [])
+    const found = (words ?? [])
       .filter((word) => word !== NOBODY)
       .map((word) => lookUp(`--role ${name}`, word, picture));
+    const places = found.filter((place) => place !== undefined);
+    if (places.length < found.length) return [];
     const named = places.filter((place) => place instanceof Group);
     const others = places.filter((place) => place instanceof Name);
     // Ranges and subnets say where the tagged group's machines live.
@@ -93,7 +95,8 @@ function oneCluster(role: string, groups: readonly Group[]): readonly Group[] {
   );
 }
 
-function lookUp(where: string, word: string, picture: Picture): Group | Subnet | Name | Cidr {
+/** Gives nothing for a name that may be on a page that is missing. */
+function lookUp(where: string, word: string, picture: Picture): Group | Subnet | Name | Cidr | undefined {
   if (LIKE_A_RANGE.test(word) && /[.:]/.test(word)) return readCidr(where, word);
   const all = [...picture.groups.all, ...picture.subnets.all];
   const ways: ((each: Resource) => boolean)[] = [
@@ -108,6 +111,7 @@ function lookUp(where: string, word: string, picture: Picture): Group | Subnet |
   const place = found ?? picture.others.get(word);
   if (place) return place;
   if (AWS_ID.test(word) && !word.startsWith('subnet')) return Name.of(word);
+  if (picture.gaps.length > 0) return undefined;
   const groups = listSome(picture.groups.all.map(({ name }) => name.text));
   return fail(
     where,

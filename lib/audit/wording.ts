@@ -1,11 +1,12 @@
 // The findings that groups and ACLs share.
 import { unique } from '../model/collections';
+import { quote } from '../model/errors';
 import { asSent } from '../model/icmp';
-import { encloses, joined, overlap } from '../model/spans';
+import { encloses, joined, overlap, without } from '../model/spans';
 import { covers, describeTraffic, hasPorts, type Traffic } from '../model/traffic';
 import { type Cluster, endsOf, type FlowEnd, trafficsFor } from './cluster';
 import { type Finding, listSome, passing } from './finding';
-import { type Box, cidrsOf, isWorldwide, packetsOf, partOf } from './packets';
+import { type Box, cidrsOf, describeIcmp, isWorldwide, packetsOf, partOf } from './packets';
 import type { Resource, Rule } from './picture';
 
 /** One part of a flow that a group or an ACL stops, or may stop. */
@@ -23,12 +24,13 @@ export interface Stop {
 
 export function stopFindings(stop: Stop, boxes: readonly Box[], doubt?: { why: string; cure: string }): Finding[] {
   const { filter, subject, end, traffic: whole, isByAddress, isReply } = stop;
-  const isWhole = joined(boxes.map(({ packets }) => packets)).some((span) => encloses(span, packetsOf(asSent(whole))));
+  const rest = without([packetsOf(asSent(whole))], joined(boxes.map(({ packets }) => packets)));
+  const part =
+    hasPorts(whole) || rest.length === 0 ? '' : `, other than ${describeIcmp(whole, rest) ?? 'a part of it'}`;
   return boxes.map(({ packets, addresses }) => {
     const traffic = partOf(whole, packets);
     const ranges = isByAddress ? cidrsOf(addresses).map(({ text }) => text) : [stop.peer];
     const what = `${isReply ? 'replies on ' : ''}${describeTraffic(traffic)}`;
-    const part = hasPorts(whole) || isWhole ? '' : ', other than a part of it';
     const action = passing(end.direction, what, `${end.far} (${listSome(ranges)})`) + part;
     return {
       kind: doubt ? 'unknown' : 'missing',
@@ -60,7 +62,8 @@ export function excessFinding(
   const parts = unique(spans.map((span) => describeTraffic(partOf(traffic, span))));
   const isWhole = spans.some((span) => encloses(span, packetsOf(traffic)));
   const unexplained = isWhole ? 'that' : hasPorts(traffic) ? listSome(parts) : 'all of that';
-  const action = `${subject} ${passing(direction, describeTraffic(traffic), peer.name.text, 's')}`;
+  const label = rule.description === undefined ? '' : ` (${quote(rule.description)})`;
+  const action = `${subject} ${passing(direction, describeTraffic(traffic), peer.name.text, 's')}${label}`;
   const hints = hintsFor(cluster, rule, rest, nears);
   return {
     kind: doubt ? 'unknown' : 'excess',

@@ -82,7 +82,8 @@ function hostsCode(cluster: Cluster, name: string, hasAcls: boolean): string | u
   const homes = hasAcls && party.isRole ? homesOf(cluster, party) : party.subnets;
   const subnets = homes.map(subnetCode);
   const isNew = party.isRole && (cluster.judgedGroupsOf(party).length > 0 || (hasAcls && homes.length > 0));
-  if (isNew) return hasAcls && subnets.length > 0 ? union(subnets) : undefined;
+  if (isNew && hasAcls) return subnets.length > 0 ? union(subnets) : 'Hosts.subnets(/* where its machines live */)';
+  if (isNew) return undefined;
 
   const peers: Peer[] = [
     ...party.groups.map(({ name: group }) => ({ kind: 'group' as const, name: group })),

@@ -1,4 +1,4 @@
-"""Prints the security group rules and network ACLs that the EC2 endpoint in the first argument holds."""
+"""Prints, by the name of the command, what the EC2 endpoint in the first argument describes."""
 
 import json
 import sys
@@ -6,4 +6,5 @@ import sys
 import boto3
 
 ec2 = boto3.client("ec2", endpoint_url=sys.argv[1])
-json.dump({**ec2.describe_security_group_rules(), **ec2.describe_network_acls()}, sys.stdout)
+kinds = ["security_groups", "security_group_rules", "network_acls", "subnets"]
+json.dump({kind: getattr(ec2, f"describe_{kind}")() for kind in kinds}, sys.stdout)

@@ -26,11 +26,15 @@ export class Moto {
     public readonly stop: () => Promise<unknown>,
   ) {}
 
+  /** What each of the `aws ec2 describe-...` commands would print. */
+  public async dumps() {
+    return JSON.parse(await runTool('python', [join(__dirname, 'describe.py'), this.url]));
+  }
+
   /** What it holds for the groups and subnets in `names`, which says by ID what each goes by. */
   public async describe(names: Map<string, string>) {
-    const { SecurityGroupRules, NetworkAcls } = JSON.parse(
-      await runTool('python', [join(__dirname, 'describe.py'), this.url]),
-    );
+    const dumps = await this.dumps();
+    const { SecurityGroupRules, NetworkAcls } = { ...dumps.security_group_rules, ...dumps.network_acls };
     const nameOf = (id: string) => names.get(id) ?? id;
     const rules: Rule[] = SecurityGroupRules.filter(({ GroupId }) => names.has(GroupId)).map((rule) => ({
       id: rule.SecurityGroupRuleId,

@@ -84,6 +84,11 @@ export class Network {
     );
   }
 
+  /** Runs `nft` on one machine. */
+  public nft(host: Host, args: string[], input?: string) {
+    return String(inside(this.namespaceOf(host), ['nft', ...args], input));
+  }
+
   /** `expected` only decides how long to wait. */
   public async send(probes: Probe[], expected: Outcome[]) {
     const outcomes = probes.map((): Outcome => 'lost');

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { TOOLS } from '../../../scripts/project';
 import { nameByTags } from '../../support/firewall';
@@ -31,11 +31,21 @@ export class Deployment {
 
   /** Plans this configuration, and gives the changes. */
   public async plan(configuration: object): Promise<any[]> {
-    writeFileSync(join(this.cwd, 'cdk.tf.json'), JSON.stringify(configuration));
-    await (this.initialized ??= this.tofu('init'));
-    await this.tofu('plan', '-out=plan');
-    const { resource_changes } = JSON.parse(await this.tofu('show', '-json', 'plan'));
+    const { resource_changes } = await this.showPlan(configuration);
     return resource_changes.filter(({ change }) => change.actions[0] !== 'no-op');
+  }
+
+  /** Plans a configuration in JSON, or a copy of the folder with this path. */
+  public async showPlan(configuration: object | string, ...flags: string[]) {
+    if (typeof configuration === 'string') cpSync(configuration, this.cwd, { recursive: true });
+    else writeFileSync(join(this.cwd, 'cdk.tf.json'), JSON.stringify(configuration));
+    await (this.initialized ??= this.tofu('init'));
+    await this.tofu('plan', '-out=plan', ...flags);
+    return JSON.parse(await this.tofu('show', '-json', 'plan'));
+  }
+
+  public async showState() {
+    return JSON.parse(await this.tofu('show', '-json'));
   }
 
   public async applyPlan() {

@@ -1,0 +1,169 @@
+import { group, PLACED, QUERIES, resource, SHOP, tcp, template } from '../support/by-hand';
+import { checked, fileOf, findingsOf, refusal } from '../support/command';
+
+const IN_DOUBT = ['unknown Db ingress tcp 5432-5433 Web'];
+const ADMINS = '--role admins=192.0.2.0/24';
+const separate = (rule: object, more = {}, type = 'Ingress') =>
+  resource(`SecurityGroup${type}`, { GroupId: { Ref: 'Db' }, ...rule }, more);
+
+describe('in YAML with short tags, a range', () => {
+  const yaml = (range: string) => `
+Parameters:
+  Office: { Type: String, Default: 192.0.2.0/24 }
+  Offices: { Type: CommaDelimitedList, Default: '198.51.100.0/24, 192.0.2.0/24' }
+  Octet: { Type: Number, Default: 2 }
+  Stored: { Type: 'AWS::SSM::Parameter::Value<String>', Default: /office }
+Mappings:
+  Sites: { Head: { Range: 192.0.2.0/24 } }
+Conditions:
+  Live: !And [!Equals [!Ref Office, ''], !Not [!Condition Other]]
+Resources:
+  Vpc: { Type: AWS::EC2::VPC, Properties: { CidrBlock: 192.0.2.0/24 } }
+  Web: { Type: AWS::EC2::SecurityGroup, Metadata: !Transform { Name: Any } }
+  Db:
+    Type: AWS::EC2::SecurityGroup
+    Properties:
+      SecurityGroupIngress:
+        - &rule { IpProtocol: tcp, FromPort: 5432, ToPort: 5432, SourceSecurityGroupId: !GetAtt [Web, GroupId] }
+        - { <<: *rule, FromPort: 5433, ToPort: 5433, SourceSecurityGroupId: !GetAtt Web.GroupId }
+        - IpProtocol: tcp
+          FromPort: 8008
+          ToPort: 8008
+          CidrIpv6: !Ref AWS::NoValue
+          CidrIp: ${range}`;
+
+  test.each([
+    '!Ref Office',
+    '!Select [1, !Ref Offices]',
+    "!Sub '192.0.${Octet}.0/24'",
+    "!Sub ['${Net}.0/24', { Net: !Join ['.', [192, 0, !Ref Octet]] }]",
+    "!Select [0, !Split ['|', '192.0.2.0/24|x']]",
+    '!FindInMap [Sites, Head, Range]',
+    '!GetAtt Vpc.CidrBlock',
+    '!Select [2, !Cidr [192.0.0.0/16, 4, 8]]',
+    '192.0.2.9/24',
+  ])('may be %s', (range) => {
+    expect(checked([yaml(range)], PLACED, ADMINS)).toEqual([]);
+    expect(checked([yaml(range)], PLACED, '--role admins=none')).toEqual(['excess Db ingress tcp 8008 192.0.2.0/24']);
+  });
+
+  test.each([
+    '!Ref Stored',
+    '!ImportValue office',
+    '!If [Live, 192.0.2.0/24, 0.0.0.0/0]',
+    "'{{resolve:ssm:office}}'",
+    '!Mine x',
+    '!FindInMap [Sites, !Ref AWS::Region, Range]',
+  ])('is unknown as %s', (range) => {
+    expect(checked([yaml(range)], PLACED, ADMINS)).toEqual(['unknown Db ingress tcp 8008 192.0.2.0/24']);
+    expect(checked([yaml(range)], PLACED)).toEqual([expect.stringMatching(/^unknown Db ingress tcp 8008 /)]);
+  });
+
+  test('takes --parameter before the default, and refuses a name that no file has', () => {
+    expect(checked([yaml('!Ref Office')], PLACED, '--parameter Office=0.0.0.0/0')).toEqual([
+      'excess Db ingress tcp 8008 0.0.0.0/0',
+    ]);
+    expect(checked([yaml('!Ref Stored')], PLACED, ADMINS, '--parameter Stored=192.0.2.0/24')).toEqual([]);
+    expect(refusal('check', [fileOf(yaml('!Ref Office'))], PLACED, '--parameter office=x')).toMatch(
+      /"office".*one of: Office, Offices/,
+    );
+  });
+});
+
+test('a condition makes a needed rule unknown, and an unexplained one too', () => {
+  const Condition = 'Live';
+  expect(checked([template([], { Rule: separate(QUERIES, { Condition }) })], PLACED)).toEqual(IN_DOUBT);
+  expect(checked([template([{ 'Fn::If': [Condition, QUERIES, { Ref: 'AWS::NoValue' }] }])], PLACED)).toEqual(IN_DOUBT);
+  expect(checked([template({ 'Fn::If': [Condition, [], [QUERIES]] })], PLACED)).toEqual(IN_DOUBT);
+  expect(
+    findingsOf([template(undefined, { Rule: separate(tcp(22, '0.0.0.0/0'), { Condition }) })], PLACED),
+  ).toMatchObject([
+    { kind: 'unknown', fromPort: 22, message: expect.stringContaining('depends on the condition Live') },
+  ]);
+  expect(checked([template([], { Db: { ...group([QUERIES]), Condition } })], PLACED)).toEqual(['unknown Db']);
+});
+
+test('a port, a peer or a group that is not resolved is never a pass', () => {
+  const value = { Ref: 'Value' };
+  const kinds = (rule: object) =>
+    new Set(
+      findingsOf(
+        [template([], { Rule: separate({ ...QUERIES, ...rule }) }, { Parameters: { Value: { Type: 'String' } } })],
+        PLACED,
+      ).map(({ kind }) => kind),
+    );
+  for (const key of ['FromPort', 'IpProtocol', 'SourceSecurityGroupId', 'GroupId'])
+    expect(kinds({ [key]: value })).toEqual(new Set(['unknown']));
+});
+
+test('a separate outbound rule takes the allow-all away', () => {
+  const Rule = separate({ ...tcp(53, '10.9.0.2/32'), GroupId: { Ref: 'Web' } }, {}, 'Egress');
+  const excess = 'excess Web egress tcp 53 10.9.0.2/32';
+  expect(checked([template(undefined, { Rule })], PLACED, '--role db=10.0.0.0/24')).toEqual([
+    'missing Web egress tcp 5432-5433 Db',
+    excess,
+  ]);
+  const Web = group([], { SecurityGroupEgress: [{ IpProtocol: '-1', CidrIp: '0.0.0.0/0' }] });
+  expect(checked([template(undefined, { Rule, Web })], PLACED, '--role db=10.0.0.0/24')).toEqual([
+    excess,
+    'unknown Web egress tcp 5432-5433 Db',
+  ]);
+});
+
+test('groups may go by their names', () => {
+  const resources = { Web: group([], { GroupName: 'web' }), Db: group([], { GroupName: 'db' }) };
+  const Rule = resource('SecurityGroupIngress', {
+    GroupName: 'db',
+    ...tcp([5432, 5433], undefined),
+    SourceSecurityGroupName: 'web',
+  });
+  expect(checked([template([], { ...resources, Rule })], SHOP, '--role web=web --role db=db')).toEqual([]);
+});
+
+test("one template's export is another's import, in either order", () => {
+  const web = { Resources: { Web: group() }, Outputs: { Id: { Value: { Ref: 'Web' }, Export: { Name: 'web-id' } } } };
+  const db = { Resources: { Db: group([{ ...QUERIES, SourceSecurityGroupId: { 'Fn::ImportValue': 'web-id' } }]) } };
+  expect([checked([web, db], PLACED), checked([db, web], PLACED)]).toEqual([[], []]);
+  expect(checked([db], SHOP, '--role db=Db --role web=web-id')).toEqual([]);
+});
+
+test('a group that the template only adds rules to may have more', () => {
+  const Resources = { Web: group(), Rule: separate({ ...tcp(5432, 'Web'), GroupId: 'sg-2' }) };
+  expect(checked([{ Resources }], SHOP, '--role web=Web --role db=sg-2')).toEqual([
+    'unknown sg-2 ingress tcp 5433 Web',
+    'unknown sg-2',
+  ]);
+});
+
+test('what a loop or a nested stack may add is unknown', () => {
+  const loop = { 'Fn::ForEach::Rules': ['Port', [22], { 'Rule${Port}': separate(tcp(22, '0.0.0.0/0')) }] };
+  const nested = (Parameters: object) => ({
+    Inner: { Type: 'AWS::CloudFormation::Stack', Properties: { Parameters } },
+  });
+  expect(checked([template(undefined, loop)], PLACED)).toEqual(['unknown']);
+  expect(checked([template(undefined, nested({ Group: { Ref: 'Db' } }))], PLACED)).toEqual(['unknown Db']);
+  expect(checked([template(undefined, nested({ Size: 3 }))], PLACED)).toEqual([]);
+});
+
+test('values that are made of themselves, or double at each step, are unknown and end at once', () => {
+  const doubled = Array.from({ length: 30 }).reduce((a) => ({ 'Fn::Sub': ['${a}${a}', { a }] }), 'x');
+  const own = { 'Fn::GetAtt': ['Vpc', 'CidrBlock'] };
+  for (const range of [doubled, own]) {
+    const files = [template([QUERIES, tcp(22, range)], { Vpc: resource('VPC', { CidrBlock: own }) })];
+    expect(findingsOf(files, PLACED).map(({ kind }) => kind)).toEqual(['unknown']);
+  }
+});
+
+test.each([
+  [{ FromPort: 70000 }, '[0].FromPort: 70000 is no port. Give a whole number from -1 to 65535.'],
+  [{ FromPort: 5434 }, '[0].FromPort: the port range 5434-5433 ends before it starts.'],
+  [{ ToPort: 'ssh' }, '[0].ToPort: "ssh" is no port.'],
+  [{ ToPort: undefined }, '[0].ToPort: the last port is missing.'],
+  [{ IpProtocol: 'tpc' }, '[0].IpProtocol: "tpc" is no protocol.'],
+  [{ IpProtocol: undefined }, '[0].IpProtocol: the protocol is missing.'],
+  [{ CidrIp: '10.0.0.0/33' }, '[0].CidrIp: "10.0.0.0/33" is no address range.'],
+  [{ SourceSecurityGroupId: undefined }, '[0]: the rule has no peer.'],
+])('%j is refused with its file and place', (fault, message) => {
+  const file = fileOf(template([{ ...QUERIES, ...fault }]));
+  expect(refusal('check', [file], PLACED)).toContain(`${file}: Resources.Db.Properties.SecurityGroupIngress${message}`);
+});

@@ -1,0 +1,241 @@
+// The library's own output is clean, and stops being so with each rule that is taken away or added.
+import fc from 'fast-check';
+import { missingOpenings } from '../properties/judge';
+import { runs } from '../properties/programs';
+import { checked, command, fileOf, findingsOf, roleFlags, tableFlags } from '../support/command';
+import type { Acl, Entry, Rule } from '../support/firewall';
+import { type Output, synthOne } from '../support/fixture';
+import { FRAMEWORKS } from '../support/frameworks';
+import { Intent } from '../support/intent';
+import { type Program, synthProgram } from '../support/program';
+import { wholeCluster } from '../support/whole-cluster';
+import { TABLE_NAMES, VENDOR_TABLES } from '../vendors';
+import { propsOf } from '../vendors/vendor-table';
+
+const WAYS = { in: 'ingress', out: 'egress' };
+const sample = <T>(arbitrary: fc.Arbitrary<T>, count: number) => fc.sample(arbitrary, runs(count));
+const someOf = <T>(items: T[], count: number) => [...new Set(sample(fc.constantFrom(...items), count))];
+const flagsOf = (program: Program) => [...tableFlags(program.constructs[0]), ...roleFlags(program)];
+
+function edited({ raw }: Output, edit: (copy: any) => void) {
+  const copy = structuredClone(raw);
+  edit(copy);
+  return JSON.parse(JSON.stringify(copy));
+}
+
+const withoutRule = (output: Output, { id, direction }: Rule) =>
+  edited(
+    output,
+    (raw) => ((raw.Resources ?? raw.resource[`aws_vpc_security_group_${WAYS[direction]}_rule`])[id!] = undefined),
+  );
+
+const withoutEntry = (output: Output, acl: Acl, { id, direction, number }: Entry) =>
+  edited(output, (raw) => {
+    const inline = raw.resource?.aws_network_acl[acl.id];
+    if (inline) inline[WAYS[direction]] = inline[WAYS[direction]].filter(({ rule_no }) => rule_no !== number);
+    else raw.Resources[id] = undefined;
+  });
+
+interface Extra {
+  direction: 'in' | 'out';
+  protocol: string;
+  port: number;
+  range: string;
+}
+
+const withRule = (output: Output, groupId: string, { direction, protocol, port, range }: Extra) =>
+  edited(output, (raw) => {
+    if (raw.Resources) {
+      const Properties = {
+        GroupId: { Ref: groupId },
+        IpProtocol: protocol,
+        FromPort: port,
+        ToPort: port,
+        CidrIp: range,
+      };
+      raw.Resources.Extra = { Type: `AWS::EC2::SecurityGroup${direction === 'in' ? 'Ingress' : 'Egress'}`, Properties };
+    } else {
+      const security_group_id = `\${aws_security_group.${groupId}.id}`;
+      const extra = {
+        security_group_id,
+        type: WAYS[direction],
+        protocol,
+        from_port: port,
+        to_port: port,
+        cidr_blocks: [range],
+      };
+      raw.resource.aws_security_group_rule = { extra };
+    }
+  });
+
+const withEntry = (output: Output, aclId: string, { direction, protocol, port, range }: Extra) =>
+  edited(output, (raw) => {
+    if (raw.Resources) {
+      const head = { NetworkAclId: { Ref: aclId }, Egress: direction === 'out', RuleNumber: 1, RuleAction: 'allow' };
+      const Properties = {
+        ...head,
+        Protocol: protocol === 'tcp' ? 6 : 17,
+        PortRange: { From: port, To: port },
+        CidrBlock: range,
+      };
+      raw.Resources.Extra = { Type: 'AWS::EC2::NetworkAclEntry', Properties };
+    } else {
+      const entry = { rule_no: 1, action: 'allow', protocol, from_port: port, to_port: port, cidr_block: range };
+      raw.resource.aws_network_acl[aclId][WAYS[direction]].push(entry);
+    }
+  });
+
+// No party is at these, and the ports are some that tables have and some that none has.
+const extra = fc.record({
+  direction: fc.constantFrom<'in' | 'out'>('in', 'out'),
+  protocol: fc.constantFrom('tcp', 'udp'),
+  port: fc.oneof(fc.constantFrom(22, 443, 2379, 6443, 10250), fc.integer({ min: 0, max: 65535 })),
+  range: fc.constantFrom('0.0.0.0/0', '198.51.100.0/24', '172.16.0.0/12'),
+});
+
+describe.each(FRAMEWORKS)('in $name', (framework) => {
+  describe.each(TABLE_NAMES)('%s', (name) => {
+    const table = VENDOR_TABLES[name];
+    const program = wholeCluster(name);
+    let output: Output;
+    beforeAll(() => {
+      output = synthProgram(framework, program);
+    });
+
+    test('is clean with every party, closed outbound and ACLs, whether or not the parties are placed', () => {
+      expect(checked([output.raw], flagsOf(program))).toEqual([]);
+      expect(checked([output.raw], tableFlags(program.constructs[0]))).toEqual([]);
+    });
+
+    test('is clean with no party and open outbound, in its first and last mode', () => {
+      for (const mode of new Set([table.modes?.[0], table.modes?.at(-1)])) {
+        const options = { version: table.options.version?.[0], ...mode };
+        const { raw } = synthOne(framework, table.construct, propsOf(table, framework.lib, options, {}));
+        expect(checked([raw], tableFlags({ table: name, options }))).toEqual([]);
+      }
+    });
+
+    test('each rule and entry that is taken away is missed, unless another does its job', () => {
+      const intent = new Intent(program);
+      const without = <T>(items: T[], item: T) => items.filter((each) => each !== item);
+      let missed = 0;
+      for (const rule of someOf(output.rules, 8)) {
+        const found = findingsOf([withoutRule(output, rule)], flagsOf(program));
+        if (found.length === 0) {
+          const group = output.groups.find((each) => each.name === rule.group)!;
+          const rivals = without(output.rules, rule).filter(
+            (each) => each.group === group.name && each.direction === rule.direction && each.peer === rule.peer,
+          );
+          expect(
+            rivals.some(
+              (each) =>
+                each.protocol === '-1' ||
+                (each.protocol === rule.protocol && each.from! <= rule.from! && rule.to! <= each.to!),
+            ),
+          ).toBe(true);
+        }
+        const groupId = output.groups.find((each) => each.name === rule.group)!.id;
+        for (const finding of found) {
+          expect(finding).toMatchObject({
+            kind: 'missing',
+            group: expect.stringContaining(groupId),
+            direction: WAYS[rule.direction],
+          });
+          if (rule.protocol !== '-1') expect(finding.protocol).toBe(rule.protocol);
+          if (/tcp|udp/.test(rule.protocol))
+            expect([finding.fromPort >= rule.from!, finding.toPort <= rule.to!]).toEqual([true, true]);
+        }
+        missed += Number(found.length > 0);
+      }
+      for (const [acl, entry] of someOf(
+        output.acls.flatMap((each) => each.entries.map((one) => [each, one] as const)),
+        5,
+      )) {
+        const found = findingsOf([withoutEntry(output, acl, entry)], flagsOf(program));
+        if (found.length === 0) {
+          expect(
+            missingOpenings(intent, { ...output, acls: [{ ...acl, entries: without(acl.entries, entry) }] }),
+          ).toEqual([]);
+        }
+        for (const finding of found) {
+          expect(finding).toMatchObject({
+            kind: 'missing',
+            group: expect.stringContaining(acl.id),
+            direction: WAYS[entry.direction],
+          });
+        }
+        missed += Number(found.length > 0);
+      }
+      expect(missed).toBeGreaterThan(6);
+    });
+
+    test('each rule and entry that is added is found, and nothing else', () => {
+      const cases = fc.tuple(extra, fc.constantFrom(...output.groups), fc.constantFrom(...output.acls));
+      for (const [each, group, acl] of sample(cases, 4)) {
+        const line = (id: string) =>
+          expect.stringMatching(
+            `^excess \\S*${id} ${WAYS[each.direction]} ${each.protocol} ${each.port} ${each.range}$`,
+          );
+        expect(checked([withRule(output, group.id, each)], flagsOf(program))).toEqual([line(group.id)]);
+        expect(checked([withEntry(output, acl.id, each)], flagsOf(program))).toEqual([line(acl.id)]);
+      }
+    });
+  });
+
+  test.each(['OPENSHIFT', 'SUBMARINER', 'MATRIX'] as const)(
+    '%s is clean when dual-stack, with outbound open or closed',
+    (name) => {
+      for (const allowAllOutbound of [true, false]) {
+        const program = wholeCluster(name, true);
+        program.constructs[0].allowAllOutbound = allowAllOutbound;
+        const { raw } = synthProgram(framework, program);
+        expect(checked([raw], flagsOf(program))).toEqual([]);
+        expect(checked([raw], tableFlags(program.constructs[0]))).toEqual([]);
+      }
+    },
+  );
+
+  test('a role that lives elsewhere, a prefix list, a peer group and a token are clean once placed', () => {
+    const { Hosts } = framework.lib;
+    const { raw } = synthOne(framework, 'AcmHubSpokeRules', (fixture) => ({
+      spokes: Hosts.union(Hosts.cidrs('10.1.0.0/16'), Hosts.peerGroup('sg-0b1c2d3e', '111122223333')),
+      imageRegistry: Hosts.prefixList('pl-0a1b', 3),
+      sshClients: Hosts.cidrs(fixture.parameter('Office')),
+      allowAllOutbound: false,
+    }));
+    const office = raw.Resources ? 'Office' : 'var.Office';
+    const roles = '--platform acm --role spokes=10.1.0.0/16,sg-0b1c2d3e --role imageRegistry=pl-0a1b';
+    expect(checked([raw], roles, `--role sshClients=${office}`)).toEqual([]);
+    expect(checked([raw], '--platform acm --parameter Office=192.0.2.0/24')).toEqual([]);
+    expect(checked([raw], roles)).toEqual([expect.stringMatching(`^unknown \\S+ ingress tcp 22 ${office}$`)]);
+  });
+
+  test('with no party placed, a rule that is added is found even on the port of one', () => {
+    const output = synthOne(framework, 'AcmHubSpokeRules');
+    for (const [port, range] of [
+      [22, '0.0.0.0/0'],
+      [22, '198.51.100.0/24'],
+      [3389, '10.0.0.0/8'],
+    ] as const) {
+      const raw = withRule(output, output.groups[0].id, { direction: 'in', protocol: 'tcp', port, range });
+      expect(checked([raw], '--platform acm')).toEqual([
+        expect.stringMatching(`^excess \\S+ ingress tcp ${port} ${range}$`),
+      ]);
+    }
+  });
+
+  test.each(TABLE_NAMES)('the call that the report ends with writes the same rules again, for %s', (name) => {
+    const program = { ...wholeCluster(name), networkAcls: false };
+    const output = synthProgram(framework, program);
+    const report = command('check', [fileOf(output.raw)], flagsOf(program)).output;
+    const fixture = framework.emptyStack();
+    const { vpc, vpcId } = fixture.vpc() as any;
+    const code = report.slice(report.lastIndexOf('\nnew ')).replace('vpc,', vpcId ? 'vpcId: vpc,' : 'vpc,');
+    new Function('stack', 'vpc', ...Object.keys(framework.lib), code)(
+      fixture.stack,
+      vpc ?? vpcId,
+      ...Object.values(framework.lib),
+    );
+    expect(fixture.synth().lines).toEqual(output.lines.map((line) => line.replaceAll('Cluster.', '')).sort());
+  });
+});

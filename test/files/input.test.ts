@@ -1,0 +1,70 @@
+import { truncateSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { dump as toYaml } from 'js-yaml';
+import { dump, PLACED } from '../support/by-hand';
+import { checked, fileOf, refusal } from '../support/command';
+
+const rule = (IpProtocol: unknown, FromPort: unknown, ToPort: unknown) => ({
+  IpProtocol,
+  FromPort,
+  ToPort,
+  UserIdGroupPairs: [{ GroupId: 'sg-1' }],
+});
+const CLEAN = dump([rule('tcp', 5433, 5434)]);
+const EXPECTED = ['missing sg-2 ingress tcp 5432 sg-1', 'excess sg-2 ingress tcp 5433-5434 sg-1'];
+
+describe.each([
+  ['JSON', JSON.stringify(CLEAN, undefined, 4)],
+  ['YAML', toYaml(CLEAN, { noRefs: true })],
+])('%s gives the same result', (_, text) => {
+  const windows = `\ufeff${text.replaceAll('\n', '\r\n')}`;
+  test.each<[string, string | Buffer]>([
+    ['as it is', text],
+    ['with CRLF and a byte order mark', windows],
+    ["in PowerShell's UTF-16", Buffer.from(windows, 'utf16le')],
+    ['in big-endian UTF-16', Buffer.from(windows, 'utf16le').swap16()],
+    ['with a comment in Latin-1', Buffer.from(`# caf\u00e9\n${text}`, 'latin1')],
+  ])('%s', (__, content) => expect(checked([content], PLACED)).toEqual(EXPECTED));
+});
+
+test.each([rule('TCP', '5433', '5434'), rule(6, 5433, 5434), rule('6', ' 5433', '5434 ')])('so does %j', (each) => {
+  expect(checked([dump([each])], PLACED)).toEqual(EXPECTED);
+});
+
+test('so do several YAML documents in one file', () => {
+  const documents = CLEAN.SecurityGroups.map((each) => `---\n${toYaml({ SecurityGroups: [each] })}`);
+  expect(checked([documents.join('')], PLACED)).toEqual(EXPECTED);
+});
+
+const bomb = Array.from({ length: 40 }, (_, at) => `a${at + 1}: &a${at + 1} [*a${at}, *a${at}]`).join('\n');
+
+test.each([
+  ['an empty file', '\n', /: it is empty\./],
+  ['JSON that breaks off', '{\n  "SecurityGroups": [\n    { "GroupId": "sg-1"', /: line 3, column \d+: unexpected end/],
+  ['two outputs in one file', '{"Subnets": []}\n{"NetworkAcls": []}', /: line 2, column 1: .*in a file of its own/],
+  ['a repeated key', 'Resources:\n  A: 1\n  A: 2', /: line 3, column \d+: duplicated mapping key/],
+  ['a table', 'SECURITYGROUPS\tdefault\tsg-1', /: it is no CloudFormation template, .* without --query/],
+  ['the result of a query', CLEAN.SecurityGroups, /without --query/],
+  ['a binary file', Buffer.from([0x50, 0x4b, 3, 4, 0, 0]), /: line 1, column \d+: /],
+  ['a list of something else', { SecurityGroups: [7] }, /: SecurityGroups\[0\]: 7 is no mapping\./],
+  ['a group without its ID', { SecurityGroups: [{}] }, /: SecurityGroups\[0\]\.GroupId: the ID is missing\./],
+  ['runaway aliases', `a0: &a0 x\n${bomb}`, /: its aliases add more than the limit of 8 MB/],
+  ['an alias that holds itself', 'Resources: &a [*a]', /an alias holds itself/],
+  ['deep JSON', '['.repeat(100_000) + ']'.repeat(100_000), /deeper than the limit of 100 levels/],
+  ['deep YAML', `a: ${'['.repeat(100_000)}`, /: line 1, column \d+: nesting exceeded .*100/],
+])('%s is refused, with the file and the cause', (_, content, message) => {
+  const file = fileOf(content);
+  const text = refusal('check', [file], PLACED);
+  expect(text).toContain(`cluster-firewall: ${file}: `);
+  expect(text).toMatch(message);
+});
+
+test('so is a file that is not there, a folder, and a file past the limits', () => {
+  const file = fileOf('');
+  expect(refusal('check', [`${file}.json`], PLACED)).toContain('there is no such file');
+  expect(refusal('check', [dirname(file)], PLACED)).toContain('this is a folder');
+  truncateSync(file, 65 * 2 ** 20);
+  expect(refusal('check', [file], PLACED)).toContain('the limit for YAML of 64 MB');
+  truncateSync(file, 257 * 2 ** 20);
+  expect(refusal('check', [file], PLACED)).toContain('larger than the limit of 256 MB');
+});

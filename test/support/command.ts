@@ -1,0 +1,86 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { runCommand } from '../../lib/cli/run';
+import { ROOT } from '../../scripts/project';
+import { VENDOR_TABLES } from '../vendors';
+import type { Call, Program } from './program';
+
+const scratch = mkdtempSync(join(tmpdir(), 'cluster-firewall-command-'));
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+export const QUEUE_FILE = join(ROOT, 'examples/files/queue.yaml');
+
+/** Text and bytes are written as they are, and anything else as JSON. */
+export function fileOf(content: unknown, name = 'input') {
+  const path = join(mkdtempSync(join(scratch, 'in-')), name);
+  writeFileSync(
+    path,
+    typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content, undefined, 1),
+  );
+  return path;
+}
+
+/** A string is split into words, and a list is taken as it is. */
+export function command(...parts: (string | string[])[]) {
+  return runCommand(parts.flatMap((part) => (typeof part === 'string' ? part.split(' ').filter(Boolean) : part)));
+}
+
+export function findingsOf(contents: unknown[], ...flags: (string | string[])[]): any[] {
+  const { output, messages, status } = command(
+    'check --format json',
+    contents.map((each) => fileOf(each)),
+    ...flags,
+  );
+  if (status === 2) throw new Error(messages);
+  const { findings } = JSON.parse(output);
+  expect(status).toBe(findings.length > 0 ? 1 : 0);
+  return findings;
+}
+
+/** `missing Servers ingress tcp 2379 Agents`. */
+export function findingLine({ kind, group, direction, protocol, fromPort, toPort, peer }: any) {
+  const ports = fromPort === toPort ? fromPort : `${fromPort}-${toPort}`;
+  return [kind, group, direction, protocol, ports, peer].filter((word) => word !== null).join(' ');
+}
+
+export const checked = (contents: unknown[], ...flags: (string | string[])[]) =>
+  findingsOf(contents, ...flags).map(findingLine);
+
+/** The one line that bad input is answered with. */
+export function refusal(...parts: (string | string[])[]) {
+  const { output, messages, status } = command(...parts);
+  expect({ output, status }).toEqual({ output: '', status: 2 });
+  expect(messages).toMatch(/^cluster-firewall: [^\n]+\n$/);
+  return messages.trim();
+}
+
+const PLATFORM_NAMES = {
+  RancherNodesSecurityGroup: 'rancher',
+  RancherClusterRules: 'rancher',
+  OpenShiftClusterRules: 'openshift',
+  AcmHubSpokeRules: 'acm',
+  SubmarinerRules: 'submariner',
+  Rke2Rules: 'rke2',
+  K3sRules: 'k3s',
+  KubeadmRules: 'kubeadm',
+  MatrixRules: QUEUE_FILE,
+};
+
+/** The flags that choose a construct's table. */
+export function tableFlags({ table, options }: Pick<Call, 'table' | 'options'>) {
+  const set = Object.entries(options).filter(([, value]) => value !== undefined);
+  return [
+    '--platform',
+    PLATFORM_NAMES[VENDOR_TABLES[table].construct],
+    ...set.flatMap(([name, value]) => ['--set', `${name}=${value}`]),
+  ];
+}
+
+/** The flags that place each party of a program's one construct by its ranges. */
+export function roleFlags({ subnets, constructs: [{ parties }] }: Program) {
+  return Object.entries(parties).flatMap(([name, place]) => {
+    const ranges = [...(place?.subnets ?? []).flatMap((subnet) => subnets[subnet]), ...(place?.ranges ?? [])];
+    return ranges.length > 0 ? ['--role', `${name}=${ranges.join()}`] : [];
+  });
+}
