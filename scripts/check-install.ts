@@ -1,10 +1,11 @@
-// Installs the package as a user would, beside one framework at a time, and runs the one-line program.
+// Installs the package as a user would, beside one framework at a time, and runs the one-line program and the command.
 // With an argument, it installs that (a git URL, say) in place of a fresh tarball.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { MANIFEST, run } from './project';
+import { MANIFEST, ROOT, run } from './project';
 
 interface User {
   readonly name: string;
@@ -63,10 +64,24 @@ function check(user: User, source: string, cwd: string): void {
   console.log(`The one-liner runs beside ${user.name} alone.`);
 }
 
+function checkCommand(source: string, cwd: string): void {
+  mkdirSync(cwd);
+  writeFileSync(join(cwd, 'package.json'), '{}');
+  run('npm', ['install', '--no-audit', '--no-fund', '--loglevel=error', source], { cwd });
+  for (const name of USERS.flatMap(({ packages }) => packages)) {
+    assert.ok(!existsSync(join(cwd, 'node_modules', name)), `the command brought ${name}`);
+  }
+  const args = ['--no', 'cluster-firewall', 'ports', join(ROOT, 'examples/files/queue.yaml')];
+  assert.match(execFileSync('npx', args, { cwd, encoding: 'utf8' }), /tcp 9092 +Messages/);
+  assert.ok(existsSync(join(cwd, 'node_modules', MANIFEST.name, 'schema/matrix-1.schema.json')));
+  console.log('The command runs beside no framework.');
+}
+
 const scratch = mkdtempSync(join(tmpdir(), 'cluster-firewall-'));
 try {
   const source = process.argv[2] ?? pack(scratch);
   for (const user of USERS) check(user, source, join(scratch, user.name));
+  checkCommand(source, join(scratch, 'command'));
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -11,7 +11,7 @@ import { type Finding, opposite, passing } from './finding';
 import { gapFindings } from './groups';
 import { type Addresses, addressesOf, packetsOf, partOf, sift } from './packets';
 import type { Acl } from './picture';
-import { describeParty, namesOfParty } from './placement';
+import { cidrsOfParty, describeParty, namesOfParty } from './placement';
 import { type Residents, residentsOf } from './residents';
 import { CURE_FOR_DOUBT, stopFindings } from './wording';
 
@@ -165,7 +165,15 @@ class AclJudge {
     const isVague = cluster.addressesOf(end.far).length === 0;
     const subject = `${acl.name.text}, the ACL of ${subnet.name.text},`;
     const peer = far ? describeParty(far) : end.far;
-    const stop = { filter: acl, subject, end, traffic, peer, isByAddress: !isVague, isReply };
+    const stop = {
+      filter: acl,
+      subject,
+      end,
+      traffic,
+      peer,
+      ranges: far && !isVague ? cidrsOfParty(far) : undefined,
+      isReply,
+    };
     const doubts = [
       isVague && { why: 'their addresses are not known', cure: `Add their subnets or ranges to --role ${end.far}.` },
       subnet.doubt !== undefined && { why: `the association ${subnet.doubt}`, cure: CURE_FOR_DOUBT },

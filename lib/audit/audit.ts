@@ -30,7 +30,7 @@ export function audit(table: ChosenTable, picture: Picture, parties: Parties): V
     ...placementNotes(cluster),
     ...(skipped.length > 0
       ? [
-          `The flows through ${listSome(skipped)} are not judged, though a construct wrote all their entries. For that, add each role's subnets or ranges to its --role.`,
+          `The flows through ${listSome(skipped)} are not judged, though a construct wrote all their entries. For that, add each role's subnets or ranges to its --role, and describe-subnets if these files lack the subnets.`,
         ]
       : []),
   ];

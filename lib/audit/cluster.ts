@@ -2,11 +2,12 @@ import { ANYWHERE, type Cidr, type Family, parseCidr } from '../model/cidr';
 import { unique, uniqueBy } from '../model/collections';
 import type { DeclaredFlow } from '../model/declaration';
 import { inFamily } from '../model/icmp';
+import { overlap, type Span } from '../model/spans';
 import { type ChosenTable, partiesOf } from '../model/table';
 import { covers, type Traffic } from '../model/traffic';
 import type { Direction } from '../plan/types';
 import { HTTP, HTTPS } from '../platforms/common';
-import { type Addresses, addressesOf, isWorldwide } from './packets';
+import { type Addresses, addressesOf, isWorldwide, packetsOf } from './packets';
 import type { Group, Peer, Picture, Rule } from './picture';
 import { cidrsOfParty, isMadeByConstruct, namesOfParty, type Parties, type Party } from './placement';
 
@@ -16,16 +17,27 @@ export interface FlowEnd {
   readonly direction: Direction;
   readonly near: string;
   readonly far: string;
+  /** Its packets, in either family. */
+  readonly spans: readonly Span<number>[];
 }
 
 /** What anybody may be meant to reach. */
 const WEB = [HTTP._traffic, HTTPS._traffic];
 
-export function endsOf<T extends DeclaredFlow>(flows: readonly T[]): (FlowEnd & { readonly flow: T })[] {
-  return flows.flatMap((flow) => [
-    { flow, direction: 'in' as const, near: flow.destination, far: flow.source },
-    { flow, direction: 'out' as const, near: flow.source, far: flow.destination },
-  ]);
+type IdleEnd = FlowEnd & { readonly flow: ChosenTable['idleFlows'][number] };
+
+function endsOf<T extends DeclaredFlow>(flows: readonly T[]): (FlowEnd & { readonly flow: T })[] {
+  return flows.flatMap((flow) => {
+    const spans = trafficsFor(flow).map(packetsOf);
+    return [
+      { flow, spans, direction: 'in' as const, near: flow.destination, far: flow.source },
+      { flow, spans, direction: 'out' as const, near: flow.source, far: flow.destination },
+    ];
+  });
+}
+
+export function touches({ spans }: FlowEnd, packets: Span<number>): boolean {
+  return spans.some((span) => overlap(span, packets));
 }
 
 /** A rule that names a group serves both families, and ICMP is another protocol in each. */
@@ -36,6 +48,8 @@ export function trafficsFor(flow: Traffic, family?: Family): Traffic[] {
 /** A table, and where its parties are in a picture. */
 export class Cluster {
   public readonly ends: readonly FlowEnd[];
+  /** Of the flows that other options would add. */
+  public readonly idleEnds: readonly IdleEnd[];
   /** Where rules suggest that the parties are that nobody placed. */
   public readonly assumed = new Map<string, Map<string, Peer>>();
   /** The parties whose groups hold nothing but the table's flows: roles and load balancers. */
@@ -50,6 +64,7 @@ export class Cluster {
     public readonly parties: Parties,
   ) {
     this.ends = endsOf(table.flows);
+    this.idleEnds = endsOf(table.idleFlows);
     const isOutside = (name: string): boolean => table.outsideParties.has(name);
     const isBalancer = ({ name }: Party): boolean =>
       table.flows.some(({ source, destination }) => destination === name && isOutside(source));

@@ -1,9 +1,8 @@
 // The rules of security groups that no flow explains.
 import { groupBy } from '../model/collections';
 import { ruleDescription } from '../model/description';
-import { overlap } from '../model/spans';
 import { ALL_TRAFFIC, covers, hasPorts, type Traffic, trafficOf } from '../model/traffic';
-import { type Cluster, type FlowEnd, trafficsFor } from './cluster';
+import { type Cluster, type FlowEnd, touches, trafficsFor } from './cluster';
 import { type Addresses, addressesOf, type Box, EVERYWHERE, packetsOf, stopped } from './packets';
 import type { Group, Rule } from './picture';
 import { isMadeByConstruct } from './placement';
@@ -39,17 +38,13 @@ export function leftoversOf(cluster: Cluster): Leftover[] {
 }
 
 function leftoversOfGroup(cluster: Cluster, group: Group, nears: readonly string[]): Leftover[] {
-  const ends = cluster.ends
-    .filter(({ near }) => nears.includes(near))
-    .map((end) => ({ ...end, spans: trafficsFor(end.flow).map(packetsOf) }));
+  const ends = cluster.ends.filter(({ near }) => nears.includes(near));
   const open = group.rules.filter(opensOutbound);
   return group.rules.flatMap((rule) => {
     if (rule.direction === 'out' && open.some((each) => each === rule || (!each.doubt && makesIdle(each, rule))))
       return [];
     const packets = packetsOf(rule.traffic);
-    const related = ends.filter(
-      ({ direction, spans }) => direction === rule.direction && spans.some((span) => overlap(span, packets)),
-    );
+    const related = ends.filter((end) => end.direction === rule.direction && touches(end, packets));
     const rest = unexplained(cluster, rule, related);
     return rest.length > 0
       ? { group, rule, nears, rest, candidates: candidatesFor(cluster, group, rule, related, rest) }

@@ -1,8 +1,7 @@
 import { groupBy, unique } from '../model/collections';
 import { asSent } from '../model/icmp';
-import { overlap } from '../model/spans';
 import { hasPorts } from '../model/traffic';
-import { type Cluster, type FlowEnd, trafficsFor } from './cluster';
+import { type Cluster, type FlowEnd, touches, trafficsFor } from './cluster';
 import { type Finding, listSome } from './finding';
 import { leftoversOf } from './group-excess';
 import { addressesOfMember, type Member, membersOf, reachOf } from './members';
@@ -64,10 +63,7 @@ export class GroupJudge {
         const own = byDirection.get(end.direction) ?? [];
         // The one finding for the group says that its rules are not all here.
         if (!far || (own.length === 0 && !groups.some(({ isDescribed }) => isDescribed))) return [];
-        const spans = trafficsFor(end.flow).map(packetsOf);
-        const related = own
-          .filter(({ packets }) => spans.some((span) => overlap(span, packets)))
-          .map(({ rule }) => rule);
+        const related = own.filter(({ packets }) => touches(end, packets)).map(({ rule }) => rule);
         return (this.members.get(far) ?? []).flatMap((member) => this.stopsOf(end, party, member, related));
       });
   }
@@ -96,7 +92,7 @@ export class GroupJudge {
     const { groups } = party;
     const subject =
       groups.length === 1 ? groups[0].name.text : `A machine with ${listSome(groups.map(({ name }) => name.text))}`;
-    const stop = { filter: groups[0], subject, end, traffic, peer: member.label, isByAddress: member.keys.size === 0 };
+    const stop = { filter: groups[0], subject, end, traffic, peer: member.label, ranges: member.ranges };
     const isComplete = groups.every(({ isDescribed, gaps }) => isDescribed && gaps.size === 0);
     const [cause] = causes;
     const isAboutPlace = cause?.rule.peer.cidr !== undefined && cause.rule.doubt === undefined;

@@ -6,7 +6,7 @@ import { type Addresses, addressesOf, isPrivate } from './packets';
 import type { Peer } from './picture';
 import { namesOfParty, type Party } from './placement';
 
-/** Machines of a party that one rule admits all together, by name or by address. */
+/** Machines of a party that rules admit in the same way: by the same names, or by address. */
 export interface Member {
   readonly party: Party;
   readonly label: string;
@@ -15,6 +15,8 @@ export interface Member {
   readonly keys: ReadonlySet<string>;
   /** Absent where they are not known. */
   readonly addresses?: Addresses;
+  /** Of those that have no name. */
+  readonly ranges?: readonly Cidr[];
 }
 
 /**
@@ -49,12 +51,13 @@ export function membersOf(cluster: Cluster, party: Party): Member[] {
       family: 'ipv4' as const,
       keys: new Set([key]),
     })),
-    ...loose.map((cidr) => ({
+    ...[...groupBy(loose, ({ family }) => family)].map(([family, cidrs]) => ({
       party,
-      label: cidr.text,
-      family: cidr.family,
+      label: party.name,
+      family,
       keys: new Set<string>(),
-      addresses: addressesOf([cidr]),
+      addresses: addressesOf(cidrs),
+      ranges: cidrs,
     })),
   ];
 }

@@ -1,12 +1,13 @@
 // The findings that groups and ACLs share.
+import type { Cidr } from '../model/cidr';
 import { unique } from '../model/collections';
 import { quote } from '../model/errors';
 import { asSent } from '../model/icmp';
-import { encloses, joined, overlap, without } from '../model/spans';
+import { common, encloses, joined, without } from '../model/spans';
 import { covers, describeTraffic, hasPorts, type Traffic } from '../model/traffic';
-import { type Cluster, endsOf, type FlowEnd, trafficsFor } from './cluster';
+import { type Cluster, type FlowEnd, touches, trafficsFor } from './cluster';
 import { type Finding, listSome, passing } from './finding';
-import { type Box, cidrsOf, describeIcmp, isWorldwide, packetsOf, partOf } from './packets';
+import { addressesOf, type Box, cidrsOf, describeIcmp, isWorldwide, packetsOf, partOf } from './packets';
 import type { Resource, Rule } from './picture';
 
 /** One part of a flow that a group or an ACL stops, or may stop. */
@@ -17,26 +18,45 @@ export interface Stop {
   readonly end: FlowEnd;
   readonly traffic: Traffic;
   readonly peer: string;
-  /** The ranges count, and not just the peer's name. */
-  readonly isByAddress: boolean;
+  /** The far end's ranges, where they count and not its name. Each has findings of its own. */
+  readonly ranges?: readonly Cidr[];
   readonly isReply?: boolean;
 }
 
-export function stopFindings(stop: Stop, boxes: readonly Box[], doubt?: { why: string; cure: string }): Finding[] {
-  const { filter, subject, end, traffic: whole, isByAddress, isReply } = stop;
+export interface Doubt {
+  readonly why: string;
+  readonly cure: string;
+}
+
+export function stopFindings(stop: Stop, boxes: readonly Box[], doubt?: Doubt): Finding[] {
+  if (!stop.ranges || boxes.length === 0) return findingsWith(stop, stop.peer, boxes, doubt);
+  return stop.ranges.flatMap((range) => {
+    const own = addressesOf([range]);
+    const within = boxes.map(({ packets, addresses }) => ({ packets, addresses: common(own, addresses) }));
+    return findingsWith(
+      stop,
+      range.text,
+      within.filter(({ addresses }) => addresses.length > 0),
+      doubt,
+    );
+  });
+}
+
+function findingsWith(stop: Stop, peer: string, boxes: readonly Box[], doubt?: Doubt): Finding[] {
+  const { filter, subject, end, traffic: whole, isReply } = stop;
   const rest = without([packetsOf(asSent(whole))], joined(boxes.map(({ packets }) => packets)));
   const part =
     hasPorts(whole) || rest.length === 0 ? '' : `, other than ${describeIcmp(whole, rest) ?? 'a part of it'}`;
   return boxes.map(({ packets, addresses }) => {
     const traffic = partOf(whole, packets);
-    const ranges = isByAddress ? cidrsOf(addresses).map(({ text }) => text) : [stop.peer];
+    const peers = stop.ranges ? cidrsOf(addresses).map(({ text }) => text) : [peer];
     const what = `${isReply ? 'replies on ' : ''}${describeTraffic(traffic)}`;
-    const action = passing(end.direction, what, `${end.far} (${listSome(ranges)})`) + part;
+    const action = passing(end.direction, what, `${end.far} (${listSome(peers)})`) + part;
     return {
       kind: doubt ? 'unknown' : 'missing',
       group: filter.name.text,
       direction: end.direction,
-      peer: ranges.length === 1 ? ranges[0] : stop.peer,
+      peer: peers.length === 1 ? peers[0] : peer,
       traffic,
       summary: doubt ? `${subject} may or may not ${action}: ${doubt.why}.` : `${subject} does not ${action}.`,
       detail: [doubt?.cure ?? [], `Needed for: ${end.flow.purpose}. See ${end.flow.citation}`].flat().join(' '),
@@ -84,23 +104,19 @@ function hintsFor(
   rest: readonly Box[],
   nears: readonly string[],
 ): string[] {
-  const isAbout = ({ flow, ...end }: FlowEnd): boolean =>
+  // A party that may send anything would be the hint for every rule.
+  const isAbout = (end: FlowEnd): boolean =>
     end.direction === direction &&
+    rest.some(({ packets }) => touches(end, packets)) &&
     nears.includes(end.near) &&
-    trafficsFor(flow).some(
-      (each) => covers(each, traffic) && rest.some(({ packets }) => overlap(packets, packetsOf(each))),
-    );
+    trafficsFor(end.flow).some((each) => each.protocol === traffic.protocol && covers(each, traffic));
   const ends = cluster.ends.filter(isAbout);
   const placed = unique(ends.map(({ far }) => far).filter((far) => cluster.parties.has(far)));
-  const [candidate] = cluster.candidatesAmong(ends.filter(({ flow }) => covers(traffic, flow) || hasPorts(flow)));
-  const needs = unique(
-    endsOf(cluster.table.idleFlows)
-      .filter((end) => isAbout(end) && (covers(traffic, end.flow) || hasPorts(end.flow)))
-      .map(({ flow }) => flow.needs),
-  );
+  const [candidate] = cluster.candidatesAmong(ends);
+  const needs = ends.length > 0 ? [] : unique(cluster.idleEnds.filter(isAbout).map(({ flow }) => flow.needs));
   return [
     ...(placed.length > 0 ? [`The table has it for ${placed.join(', ')} alone.`] : []),
     ...(candidate === undefined ? [] : [`If that is ${candidate}, say so: --role ${candidate}=${peer.name.text}`]),
-    ...(needs.length > 0 && ends.length === 0 ? [`The table has it with ${needs.join(', or with ')}`] : []),
+    ...(needs.length > 0 ? [`The table has it with ${needs.join(', or with ')}`] : []),
   ];
 }

@@ -22,8 +22,8 @@ export function sarifReport({ findings }: Verdict): string {
   const results = findings.map((finding) => ({
     ruleId: severityOf(finding),
     level: LEVELS[severityOf(finding)],
-    // In a message, brackets would make a link.
-    message: { text: messageOf(finding).replace(/[\\[\]]/g, '\\$&') },
+    // In a message, `[a](b)` would be a link and `{0}` a placeholder.
+    message: { text: messageOf(finding).replace(/\]\(/g, '] (').replace(/[{}]/g, '$&$&') },
     locations: [
       {
         physicalLocation: {

@@ -37,7 +37,7 @@ export function readMatrixFile(path: string): { matrix: Matrix; platform: Platfo
   const version = root.get('formatVersion');
   if (!version.isSet)
     root.fail(`formatVersion is missing. A matrix file has the line "formatVersion: ${FORMAT_VERSION}".`);
-  if (Number(version.text()) !== FORMAT_VERSION) {
+  if (version.integer('format version', 1, Infinity) !== FORMAT_VERSION) {
     version.fail(`this release reads format ${FORMAT_VERSION}, not ${quote(version.value)}. Upgrade cluster-firewall.`);
   }
 

@@ -13,7 +13,8 @@ export function readInteger(where: string, value: unknown, lowest: number, highe
 }
 
 export function readText(where: string, value: unknown): string {
-  return typeof value === 'string' ? value : fail(where, `${quote(value)} is no text. Give a string.`);
+  if (typeof value === 'string') return value;
+  return fail(where, `${value === undefined ? 'it is missing' : `${quote(value)} is no text`}. Give a string.`);
 }
 
 export function readList<T>(where: string, value: readonly T[] | undefined): readonly T[] {

@@ -4,11 +4,13 @@ import { Field } from './field';
 import { MEGABYTE, type Source } from './source';
 import { loadYaml, yamlSchema } from './yaml';
 
-export const DEEPEST_NESTING = 100;
+const DEEPEST_NESTING = 100;
 /** The YAML parser needs about twenty times the text's size in memory. */
 export const LONGEST_YAML = 64 * MEGABYTE;
 /** In characters, with one more for each value. */
 const MOST_ADDED_BY_ALIASES = 8 * MEGABYTE;
+
+const WAY_OUT = "Give valid JSON or YAML, whole, and each command's output in a file of its own.";
 
 /** The JSON value, or the YAML documents, that a file holds. There is at least one. */
 export function parseDocuments(source: Source): Field[] {
@@ -18,15 +20,34 @@ export function parseDocuments(source: Source): Field[] {
   return values.map((value, index) => Field.root(value, source, index));
 }
 
-/** JSON is YAML too, but its own parser takes a quarter of the time. The other one says where a fault is. */
-function parse({ name, text }: Source): unknown[] {
+/** As YAML, JSON would take four times as long, and a comment in it would become part of the next key. */
+function parse(source: Source): unknown[] {
+  return /^\s*[{[]/.test(source.text) ? [parseJson(source)] : parseYaml(source);
+}
+
+function parseJson({ name, text }: Source): unknown {
   try {
-    return [JSON.parse(text)];
+    return JSON.parse(text);
   } catch (error) {
-    if (text.length > LONGEST_YAML) {
-      const limit = `larger than the limit for YAML of ${LONGEST_YAML / MEGABYTE} MB`;
-      fail(name, `it is no JSON (${(error as Error).message}), and ${limit}. Write it again as JSON.`);
-    }
+    const { message } = error as SyntaxError;
+    const before = text.slice(0, offsetOf(message, text));
+    const column = before.length - before.lastIndexOf('\n');
+    const cause = message.replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, '');
+    return fail(`${name}: line ${before.split('\n').length}, column ${column}`, `${cause}. ${WAY_OUT}`);
+  }
+}
+
+/** V8 gives a position, or the ten characters on either side of the fault, or neither at the end of the text. */
+function offsetOf(message: string, text: string): number {
+  const [, position] = /at position (\d+)/.exec(message) ?? [];
+  const [, token, isCut, around] = /^Unexpected token '(.+?)', (\.\.\.)?"(.*)"/s.exec(message) ?? [];
+  if (around === undefined) return Number(position ?? text.length);
+  return isCut ? text.indexOf(around) + 10 : text.indexOf(token);
+}
+
+function parseYaml({ name, text }: Source): unknown[] {
+  if (text.length > LONGEST_YAML) {
+    fail(name, `it is larger than the limit for YAML of ${LONGEST_YAML / MEGABYTE} MB. Write it again as JSON.`);
   }
   try {
     return loadYaml().loadAll(text, { schema: yamlSchema(), maxDepth: DEEPEST_NESTING });
@@ -34,7 +55,7 @@ function parse({ name, text }: Source): unknown[] {
     const { mark, reason, message } = error as YAMLException;
     return fail(
       mark ? `${name}: line ${mark.line + 1}, column ${mark.column + 1}` : name,
-      `${reason ?? message}. Give JSON or YAML, whole, and each command's output in a file of its own.`,
+      `${reason ?? message}. ${WAY_OUT}`,
     );
   }
 }

@@ -93,7 +93,7 @@ export class Field {
     const { value } = this;
     const number = typeof value === 'string' && /^\s*-?\d+\s*$/.test(value) ? Number(value) : value;
     if (typeof number === 'number' && Number.isInteger(number) && number >= lowest && number <= highest) return number;
-    return this.refuse(what, `a whole number from ${lowest} to ${highest}`);
+    return this.refuse(what, highest === Infinity ? 'a whole number' : `a whole number from ${lowest} to ${highest}`);
   }
 
   /** False unless it is set. */

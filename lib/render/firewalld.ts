@@ -17,7 +17,7 @@ const ICMP_NAMES: Record<string, string | undefined> = {
   'icmpv6 type 129 code 0': 'echo-reply',
 };
 
-export const FIREWALLD_WITHOUT_SSH = 'No rule here admits SSH, so it is shut out unless the zone has the ssh service.';
+export const FIREWALLD_WITHOUT_SSH = 'Unless the zone has the ssh service, this shuts out SSH from outside.';
 
 /**
  * Each rule is added to the saved configuration and to the running one. A reload would do the second too, but it drops

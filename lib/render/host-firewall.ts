@@ -18,6 +18,7 @@ export interface Opening {
 export interface HostFirewall {
   readonly title: string;
   readonly openings: readonly Opening[];
+  /** From outside the cluster. Nobody logs in from the ranges of pods, which are mostly what is trusted. */
   readonly admitsSsh: boolean;
   readonly warnings: readonly string[];
 }
@@ -64,7 +65,7 @@ export function hostFirewall(
     title: `${table.title}, ${role}`,
     openings,
     admitsSsh: wishes.some(
-      ({ traffic, flow }) => covers(traffic, SSH._traffic) && !isOnlyBetweenMachines(table, flow.source),
+      ({ traffic, flow }) => covers(SSH._traffic, traffic) && table.outsideParties.has(flow.source),
     ),
     warnings: [
       ...(closed.length > 0
@@ -77,11 +78,6 @@ export function hostFirewall(
         : []),
     ],
   };
-}
-
-/** Nobody logs in from another role, nor from the pods' and services' ranges that are mostly what is trusted. */
-function isOnlyBetweenMachines({ outsideParties }: ChosenTable, source: string): boolean {
-  return !outsideParties.has(source);
 }
 
 function trafficFrom(flow: DeclaredFlow, { family, text }: Cidr): Traffic {

@@ -155,10 +155,11 @@ test('values that are made of themselves, or double at each step, are unknown an
 });
 
 test.each([
-  [{ FromPort: 70000 }, '[0].FromPort: 70000 is no port. Give a whole number from -1 to 65535.'],
+  [{ FromPort: 70000 }, '[0].FromPort: 70000 is no port. Give a whole number from 0 to 65535.'],
   [{ FromPort: 5434 }, '[0].FromPort: the port range 5434-5433 ends before it starts.'],
   [{ ToPort: 'ssh' }, '[0].ToPort: "ssh" is no port.'],
-  [{ ToPort: undefined }, '[0].ToPort: the last port is missing.'],
+  [{ ToPort: undefined }, '[0].ToPort: the port is missing.'],
+  [{ FromPort: null }, '[0].FromPort: the port is missing.'],
   [{ IpProtocol: 'tpc' }, '[0].IpProtocol: "tpc" is no protocol.'],
   [{ IpProtocol: undefined }, '[0].IpProtocol: the protocol is missing.'],
   [{ CidrIp: '10.0.0.0/33' }, '[0].CidrIp: "10.0.0.0/33" is no address range.'],

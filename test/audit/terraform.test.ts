@@ -113,6 +113,10 @@ describe('a plan', () => {
     expect(checked([plan([...idOf('web'), 'local.peers'])], PLACED)).toEqual(IN_DOUBT);
   });
 
+  test('that is not complete is never a pass', () => {
+    expect(checked([{ ...plan(idOf('web')), complete: false }], PLACED)).toEqual(['unknown']);
+  });
+
   test.each([
     [{ ...plan([]), format_version: '2.0' }, 'format_version: this release reads format 1, not "2.0".'],
     [{ ...plan([]), errored: true }, 'the plan ended with an error'],

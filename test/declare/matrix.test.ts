@@ -95,7 +95,7 @@ describe.each(FRAMEWORKS)('MatrixRules in $name', (framework) => {
     [withMatrix({ versions: ['1.2.3'] }), /matrix\.versions: "1\.2\.3" is no version/],
     [withMatrix({ name: 'Café' }), /matrix\.name: "Café" has "é", which EC2 refuses/],
     [withMatrix({ name: 'x'.repeat(129) }), /matrix\.name: .* is no name\. Give plain text of 1 to 128/],
-    [withMatrix({ name: undefined }), /matrix\.name: undefined is no text/],
+    [withMatrix({ name: undefined }), /matrix\.name: it is missing/],
     [(fixture) => withMatrix({ name: fixture.parameter('Name') }), /matrix\.name: .*(is no name|EC2 refuses)/],
     [{}, /matrix is not set/],
     [{ matrix: site, parties: { db: Hosts.none() } }, /parties: db: an object does not apply to Site\. .*clients, web/],

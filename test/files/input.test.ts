@@ -40,7 +40,18 @@ const bomb = Array.from({ length: 40 }, (_, at) => `a${at + 1}: &a${at + 1} [*a$
 
 test.each([
   ['an empty file', '\n', /: it is empty\./],
-  ['JSON that breaks off', '{\n  "SecurityGroups": [\n    { "GroupId": "sg-1"', /: line 3, column \d+: unexpected end/],
+  [
+    'JSON that breaks off',
+    '{\n  "SecurityGroups": [\n    { "GroupId": "sg-1"',
+    /: line 3, column 24: Expected ',' or '}'/,
+  ],
+  ['JSON that ends too soon', '{\n"a":\n', /: line 3, column 1: Unexpected end/],
+  [
+    'a comma too many',
+    '{\n  "SecurityGroups": [\n    {},\n  ],\n  "NextToken": null\n}',
+    /: line 4, column 3: Unexpected token ']'\./,
+  ],
+  ['a comment in JSON', '{\n  // Ours\n  "SecurityGroups": []\n}', /: line 2, column 3: Expected property name/],
   ['two outputs in one file', '{"Subnets": []}\n{"NetworkAcls": []}', /: line 2, column 1: .*in a file of its own/],
   ['a repeated key', 'Resources:\n  A: 1\n  A: 2', /: line 3, column \d+: duplicated mapping key/],
   ['a table', 'SECURITYGROUPS\tdefault\tsg-1', /: it is no CloudFormation template, .* without --query/],

@@ -56,7 +56,7 @@ test.each([
   [withFlow({ ports: [443] }), 'flows[0].ports[0]: 443 is no protocol with its ports. Give text such as "tcp 1234"'],
   [withFlow({ ports: ['tcp'] }), 'flows[0].ports[0]: "tcp" is no protocol with its ports'],
   [withFlow({ ports: undefined }), 'flows[0].ports ("Messages"): no port is listed'],
-  [withFlow({ purpose: undefined }), 'flows[0].purpose: undefined is no text'],
+  [withFlow({ purpose: undefined }), 'flows[0].purpose: it is missing'],
   [withFlow({ oneWay: 'yes' }), 'flows[0].oneWay ("Messages"): "yes" is no boolean'],
 ])('the reader, the command and the schema all refuse fault %#', (content, message) => {
   const file = fileOf(content);

@@ -131,13 +131,16 @@ function readTraffic({ protocol: field, ports, icmp = ports }: TrafficFields): {
   const unresolved = ends.find(isUnresolved);
   if (unresolved) return { traffic: whole, doubt: doubtOf(unresolved) };
 
-  const [what, highest] = hasPorts(whole) ? ['port', HIGHEST_PORT] : ['ICMP type or code', HIGHEST_BYTE];
-  const [from, to] = ends.map((end) => (isGiven(end) ? end.integer(what, ANY, highest) : ANY));
-  if (!hasPorts(whole)) return { traffic: trafficOf(whole.protocol, from, from === ANY ? ANY : to) };
-  if (from === ANY && to === ANY) return { traffic: whole };
-  if (to === ANY) ends[1].refuse('last port', 'the last port of the range, or the first again');
+  if (hasPorts(whole)) return { traffic: readPortRange(whole, ends) };
+  const [type, code] = ends.map((end) => (isGiven(end) ? end.integer('ICMP type or code', ANY, HIGHEST_BYTE) : ANY));
+  return { traffic: trafficOf(whole.protocol, type, type === ANY ? ANY : code) };
+}
+
+function readPortRange(whole: Traffic, ends: readonly Field[]): Traffic {
+  if (ends.every(({ value }) => Number(value) === ANY)) return whole;
+  const [from, to] = ends.map((end) => end.integer('port', 0, HIGHEST_PORT));
   if (from > to) ends[0].fail(`the port range ${from}-${to} ends before it starts. Put the lower port first.`);
-  return { traffic: trafficOf(whole.protocol, Math.max(from, 0), to) };
+  return trafficOf(whole.protocol, from, to);
 }
 
 function readProtocol(field: Field): Traffic {

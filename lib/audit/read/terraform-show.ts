@@ -42,6 +42,14 @@ export function readShown(root: Field, picture: Picture): void {
   }
 
   if (root.get('errored').flag()) root.fail('the plan ended with an error, so resources are missing. Plan again.');
+  const complete = root.get('complete');
+  if (complete.value === false) {
+    picture.gaps.push({
+      summary: `${root.where} is a plan of some resources only.`,
+      detail: 'Plan again without -target.',
+      at: complete,
+    });
+  }
   const planned = resourcesIn(root.get('planned_values'), root);
   const looked = resourcesIn(root.get('prior_state').get('values'), root).filter(({ isData }) => isData);
   const changes = root
