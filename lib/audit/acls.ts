@@ -8,12 +8,11 @@ import { constructsShareOf, type EntryGate, gatesOf, isForEverything, isForRepli
 import { aclExcess } from './acl-excess';
 import { type Cluster, type FlowEnd, trafficsFor } from './cluster';
 import { type Finding, opposite, passing } from './finding';
-import { gapFindings } from './groups';
 import { type Addresses, addressesOf, packetsOf, partOf, sift } from './packets';
 import type { Acl } from './picture';
 import { cidrsOfParty, describeParty, namesOfParty } from './placement';
 import { type Residents, residentsOf } from './residents';
-import { CURE_FOR_DOUBT, stopFindings } from './wording';
+import { CURE_FOR_DOUBT, gapFindings, stopFindings } from './wording';
 
 export interface AclVerdict {
   findings: Finding[];

@@ -6,7 +6,7 @@ import { Cluster } from './cluster';
 import { type Finding, listSome, worstFirst } from './finding';
 import { GroupJudge } from './groups';
 import type { Acl, Picture } from './picture';
-import { NOBODY, namesOfParty, type Parties } from './placement';
+import { groupsToChooseFrom, NOBODY, namesOfParty, type Parties } from './placement';
 import { type Residents, residentsOf } from './residents';
 
 export interface Verdict {
@@ -40,10 +40,8 @@ export function audit(table: ChosenTable, picture: Picture, parties: Parties): V
 
 /** A run that judged nothing must not pass, and nor must one with a mistyped ID. */
 function refuseIdleRun(cluster: Cluster): void {
-  const { picture, roles, table } = cluster;
-  const judged = roles.flatMap((party) => cluster.judgedGroupsOf(party));
-  const groups = listSome(picture.groups.all.map(({ name }) => name.text));
-  const known = groups ? `Their groups are: ${groups}.` : 'They have no security group.';
+  const { picture, roles, roleGroups: judged, table } = cluster;
+  const known = groupsToChooseFrom(picture);
   const peers = (): Set<string> => new Set(judged.flatMap(({ rules }) => rules.map(({ peer }) => peer.name.key)));
   for (const { name, others } of roles) {
     const stranger = others.find(({ key, text }) => !picture.others.has(text) && !peers().has(key));

@@ -52,8 +52,12 @@ export class Cluster {
   public readonly idleEnds: readonly IdleEnd[];
   /** Where rules suggest that the parties are that nobody placed. */
   public readonly assumed = new Map<string, Map<string, Peer>>();
-  /** The parties whose groups hold nothing but the table's flows: roles and load balancers. */
-  public readonly owners: readonly Party[];
+  /** The cluster roles that are placed. */
+  public readonly roles: readonly Party[];
+  /** Those of their groups that are judged. */
+  public readonly roleGroups: readonly Group[];
+  /** The groups that should hold nothing but the table's flows: the roles' and the load balancers'. */
+  public readonly ownGroups: readonly Group[];
   /** Whether a construct made the roles' groups, and so was told where each party is. */
   public readonly isConstructed: boolean;
   private readonly places = new Map<string, { addresses: Addresses; keys: ReadonlySet<string> }>();
@@ -68,17 +72,15 @@ export class Cluster {
     const isOutside = (name: string): boolean => table.outsideParties.has(name);
     const isBalancer = ({ name }: Party): boolean =>
       table.flows.some(({ source, destination }) => destination === name && isOutside(source));
-    this.owners = [...parties.values()].filter((party) => party.isRole || isBalancer(party));
-    const groups = this.roles.flatMap((party) => this.judgedGroupsOf(party));
-    this.isConstructed = groups.length > 0 && groups.every(isMadeByConstruct);
+    const groupsOf = (some: readonly Party[]): Group[] => unique(some.flatMap((party) => this.judgedGroupsOf(party)));
+    this.roles = [...parties.values()].filter(({ isRole }) => isRole);
+    this.roleGroups = groupsOf(this.roles);
+    this.ownGroups = groupsOf([...this.roles, ...[...parties.values()].filter(isBalancer)]);
+    this.isConstructed = this.roleGroups.length > 0 && this.roleGroups.every(isMadeByConstruct);
     for (const party of parties.values()) {
       const keys = new Set(namesOfParty(party).map(({ key }) => key));
       this.places.set(party.name, { addresses: addressesOf(cidrsOfParty(party)), keys });
     }
-  }
-
-  public get roles(): Party[] {
-    return this.owners.filter(({ isRole }) => isRole);
   }
 
   public get unplaced(): string[] {

@@ -24,13 +24,10 @@ export function opensOutbound({ direction, traffic, peer }: Rule): boolean {
 
 /** Notes in `cluster` where it takes the parties to be that nobody placed. */
 export function leftoversOf(cluster: Cluster): Leftover[] {
-  const carried = cluster.owners.flatMap((party) => cluster.judgedGroupsOf(party).map((group) => ({ group, party })));
-  const leftovers = [...groupBy(carried, ({ group }) => group)].flatMap(([group, carriers]) =>
-    leftoversOfGroup(
-      cluster,
-      group,
-      carriers.map(({ party }) => party.name),
-    ),
+  const carried = [...cluster.parties.values()].flatMap(({ name, groups }) => groups.map((group) => ({ group, name })));
+  const carriers = groupBy(carried, ({ group }) => group);
+  const leftovers = cluster.ownGroups.flatMap((group) =>
+    leftoversOfGroup(cluster, group, carriers.get(group)?.map(({ name }) => name) ?? []),
   );
   const claimed = leftovers.filter(({ candidates }) => candidates.length > 0);
   for (const ofPeer of groupBy(claimed, ({ rule }) => rule.peer.name.key).values()) assumeFewest(cluster, ofPeer);

@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../model/collections';
+import { groupBy } from '../model/collections';
 import { asSent } from '../model/icmp';
 import { hasPorts } from '../model/traffic';
 import { type Cluster, type FlowEnd, touches, trafficsFor } from './cluster';
@@ -8,7 +8,7 @@ import { addressesOfMember, type Member, membersOf, reachOf } from './members';
 import { type Box, EVERYWHERE, packetsOf, sift, stopped } from './packets';
 import type { Group, Rule } from './picture';
 import type { Party } from './placement';
-import { CURE_FOR_DOUBT, excessFinding, stopFindings } from './wording';
+import { CURE_FOR_DOUBT, CURE_FOR_GAPS, excessFinding, gapFindings, stopFindings } from './wording';
 
 /** Judges the security groups of a cluster. */
 export class GroupJudge {
@@ -34,7 +34,7 @@ export class GroupJudge {
       const left = rest.flatMap((box) => stopped(box, this.mayServe.get(rule) ?? []));
       return left.length > 0 ? excessFinding(cluster, group, group.name.text, rule, left, nears) : [];
     });
-    const judged = unique(cluster.owners.flatMap((party) => cluster.judgedGroupsOf(party)));
+    const judged = cluster.ownGroups;
     return [
       ...stops,
       ...excess,
@@ -111,25 +111,6 @@ export class GroupJudge {
         : []),
     ];
   }
-}
-
-const CURE_FOR_GAPS = 'Add the file that has the rest, or check what is deployed.';
-
-export function gapFindings({
-  name,
-  isDescribed,
-  gaps,
-  at,
-}: Pick<Group, 'name' | 'isDescribed' | 'gaps' | 'at'>): Finding[] {
-  return [...(isDescribed ? [] : ['is not described in these files, so it may have more rules']), ...gaps].map(
-    (gap) => ({
-      kind: 'unknown',
-      group: name.text,
-      summary: `${name.text} ${gap}.`,
-      detail: CURE_FOR_GAPS,
-      at,
-    }),
-  );
 }
 
 function namelessFinding({ name, at }: Group): Finding {

@@ -24,7 +24,7 @@ export type Parties = ReadonlyMap<string, Party>;
 export const NOBODY = 'none';
 
 const LIKE_A_RANGE = /^[\d.]+(\/.*)?$|^[\da-f:.]*:[\da-f:.]*(\/.*)?$/i;
-const AWS_ID = /^(sg|pl|subnet)-\w+$/;
+export const AWS_ID = /^(sg|pl|subnet)-\w+$/;
 
 /** `given` has the words of `--role`, by party. */
 export function placeParties(
@@ -112,12 +112,15 @@ function lookUp(where: string, word: string, picture: Picture): Group | Subnet |
   if (place) return place;
   if (AWS_ID.test(word) && !word.startsWith('subnet')) return Name.of(word);
   if (picture.gaps.length > 0) return undefined;
-  const groups = listSome(picture.groups.all.map(({ name }) => name.text));
   return fail(
     where,
-    `${quote(word)} is no security group or subnet of these files, and no range. ` +
-      (groups ? `Their groups are: ${groups}.` : 'They have no group.'),
+    `${quote(word)} is no security group or subnet of these files, and no range. ${groupsToChooseFrom(picture)}`,
   );
+}
+
+export function groupsToChooseFrom({ groups }: Picture): string {
+  const names = groups.all.map(({ name }) => name.text);
+  return names.length > 0 ? `Their groups are: ${listSome(names)}.` : 'They have no security group.';
 }
 
 /** Tells apart what two stacks call the same. */

@@ -19,7 +19,7 @@ export interface Residents {
 /** Of each subnet that has an ACL. */
 export function residentsOf(cluster: Cluster): Residents[] {
   const parties = [...cluster.parties.values()];
-  const groups = cluster.roles.flatMap((party) => cluster.judgedGroupsOf(party));
+  const groups = cluster.roleGroups;
   const vpcs = unique(groups.map(({ vpc }) => (vpc?.isResolved ? vpc.key : undefined)));
   // Other VPCs of an account may use the same ranges.
   const isNearby = ({ vpc, acl }: Subnet): boolean => {

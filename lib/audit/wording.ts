@@ -67,6 +67,20 @@ function findingsWith(stop: Stop, peer: string, boxes: readonly Box[], doubt?: D
 
 export const CURE_FOR_DOUBT = 'Give --parameter NAME=VALUE, place the value with --role, or check what is deployed.';
 
+export const CURE_FOR_GAPS = 'Add the file that has the rest, or check what is deployed.';
+
+export function gapFindings({ name, isDescribed, gaps, at }: Resource): Finding[] {
+  return [...(isDescribed ? [] : ['is not described in these files, so it may have more rules']), ...gaps].map(
+    (gap) => ({
+      kind: 'unknown',
+      group: name.text,
+      summary: `${name.text} ${gap}.`,
+      detail: CURE_FOR_GAPS,
+      at,
+    }),
+  );
+}
+
 /** `rest` is what no flow explains. `nears` are the parties behind the group or the ACL. */
 export function excessFinding(
   cluster: Cluster,

@@ -3,7 +3,7 @@ import type { Verdict } from '../audit/audit';
 import type { Cluster } from '../audit/cluster';
 import { opensOutbound } from '../audit/group-excess';
 import type { Name, Peer, Subnet } from '../audit/picture';
-import type { Party } from '../audit/placement';
+import { AWS_ID, type Party } from '../audit/placement';
 import { type Cidr, contains } from '../model/cidr';
 import { unique } from '../model/collections';
 import type { OptionValue } from '../model/matrix';
@@ -13,8 +13,6 @@ import type { Subject } from './table';
 
 type Prop = readonly [name: string, code: string];
 
-const AWS_ID = /^(sg|pl|subnet)-\w+$/;
-
 export function constructCall({ name, platform }: Subject, { cluster, acls }: Verdict): string {
   const { table } = cluster;
   const hasAcls = acls.length > 0;
@@ -23,7 +21,7 @@ export function constructCall({ name, platform }: Subject, { cluster, acls }: Ve
     const code = hostsCode(cluster, party, hasAcls);
     return code === undefined ? [] : [[party, code]];
   });
-  const groups = cluster.roles.flatMap((party) => cluster.judgedGroupsOf(party));
+  const groups = cluster.roleGroups;
   const isClosed =
     groups.length > 0 && groups.every(({ isDescribed, rules }) => isDescribed && !rules.some(opensOutbound));
   const common: Prop[] = [

@@ -66,6 +66,12 @@ export class Field {
     );
   }
 
+  /** Whether it is a mapping with one of these keys. */
+  public hasAny(...keys: string[]): boolean {
+    const { value } = this;
+    return isMapping(value) && keys.some((key) => key in value);
+  }
+
   /** Of a mapping. One that is not set has none. */
   public members(): Field[] {
     return Object.keys(this.mapping()).map((key) => this.get(key));

@@ -17,6 +17,9 @@ const ICMP_NAMES: Record<string, string | undefined> = {
   'icmpv6 type 129 code 0': 'echo-reply',
 };
 
+/** `--quiet` hides "success" and "already enabled", and errors too. */
+const ON_FAILURE = `trap '[ $? = 0 ] || echo "A rule could not be added. Run this as root while firewalld runs. sh -x shows the rule." >&2' EXIT`;
+
 export const FIREWALLD_WITHOUT_SSH = 'Unless the zone has the ssh service, this shuts out SSH from outside.';
 
 /**
@@ -38,7 +41,7 @@ export function renderFirewalld({ title, openings, warnings }: HostFirewall): st
     'Run it as root. It adds to the default zone, or to the one that you pass: sh FILE --zone=internal',
     ...warnings,
   ];
-  return ['#!/bin/sh', ...head.map(comment), 'set -eu', ...commands].join('\n');
+  return ['#!/bin/sh', ...head.map(comment), 'set -eu', ON_FAILURE, ...commands].join('\n');
 }
 
 function richRule(traffic: Traffic, { family, text }: Cidr): string {

@@ -81,6 +81,13 @@ describe('a rule', () => {
     ]);
   });
 
+  test('may be for an outside party that carries the group too', () => {
+    const Web = group([], {
+      SecurityGroupEgress: [tcp([5432, 5433], 'Db', 'Destination'), tcp(873, 'Db', 'Destination')],
+    });
+    expect(checked([template([QUERIES, tcp(873, 'Web')], { Web })], PLACED, '--role backup=Web')).toEqual([]);
+  });
+
   test('of a group that is no part of the cluster is not judged', () => {
     expect(checked([template(undefined, { Other: group([tcp(22, '0.0.0.0/0')]) })], PLACED)).toEqual([]);
   });

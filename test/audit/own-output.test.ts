@@ -1,7 +1,7 @@
 // The library's own output is clean, and stops being so with each rule that is taken away or added.
 import fc from 'fast-check';
 import { missingOpenings } from '../properties/judge';
-import { runs } from '../properties/programs';
+import { program as anyProgram, runs, synthOrSkip } from '../properties/programs';
 import { checked, command, fileOf, findingsOf, roleFlags, tableFlags } from '../support/command';
 import type { Acl, Entry, Rule } from '../support/firewall';
 import { type Output, synthOne } from '../support/fixture';
@@ -194,6 +194,29 @@ describe.each(FRAMEWORKS)('in $name', (framework) => {
       }
     },
   );
+
+  test('any construct whose parties are ranges and subnets is clean', () => {
+    fc.assert(
+      fc.property(anyProgram, ({ constructs: [call], ...rest }) => {
+        const places = Object.entries(call.parties).map(([name, place]) => [
+          name,
+          place && { ranges: place.ranges, subnets: place.subnets },
+        ]);
+        const program = { ...rest, constructs: [{ ...call, parties: Object.fromEntries(places), extraFlows: [] }] };
+        const { raw, groups } = synthOrSkip(framework, program);
+        fc.pre(groups.length > 0);
+        const nobody = places.filter(
+          ([name, place]: any) => place && !place.ranges && !place.subnets && name !== 'nodes',
+        );
+        const flags = [
+          `--set=ephemeralPorts=${call.ephemeralPorts.join('-')}`,
+          ...nobody.map(([name]) => `--role=${name}=none`),
+        ];
+        expect(checked([raw], flagsOf(program), flags)).toEqual([]);
+      }),
+      runs(25),
+    );
+  });
 
   test('a role that lives elsewhere, a prefix list, a peer group and a token are clean once placed', () => {
     const { Hosts } = framework.lib;

@@ -105,7 +105,7 @@ describe('firewalld', () => {
   function runScript(script: string, standIn: string) {
     const bin = mkdtempSync(join(scratch, 'bin-'));
     writeFileSync(join(bin, 'firewall-cmd'), `#!/bin/sh\n${standIn}\n`, { mode: 0o755 });
-    return execFileSync('/bin/sh', [fileOf(script)], { env: { PATH: bin }, encoding: 'utf8' });
+    return execFileSync('/bin/sh', [fileOf(script)], { env: { PATH: bin }, encoding: 'utf8', stdio: 'pipe' });
   }
 
   const permanentRules = (script: string) =>
@@ -123,6 +123,11 @@ describe('firewalld', () => {
     expect(run(...kinds.values())).toEqual({ status: 0, said: 'success' });
     expect(zone().match(/<rule /g)).toHaveLength(kinds.size);
     expect(run('--check-config')).toEqual({ status: 0, said: '' });
+  });
+
+  test('the script stops and says so when a rule cannot be added', () => {
+    const script = command('render firewalld --platform k3s --for agent --trust 10.42.0.0/16').output;
+    expect(() => runScript(script, 'exit 252')).toThrow('A rule could not be added');
   });
 
   test('the checker would speak up', () => {

@@ -1,4 +1,4 @@
-import { type Field, isMapping } from '../../files/field';
+import type { Field } from '../../files/field';
 import { ANYWHERE, FAMILIES } from '../../model/cidr';
 import { groupBy } from '../../model/collections';
 import { ALL_TRAFFIC } from '../../model/traffic';
@@ -19,8 +19,8 @@ interface Resource {
   readonly condition?: string;
 }
 
-export function isTemplate({ value }: Field): boolean {
-  return isMapping(value) && ('Resources' in value || 'AWSTemplateFormatVersion' in value);
+export function isTemplate(root: Field): boolean {
+  return root.hasAny('Resources', 'AWSTemplateFormatVersion');
 }
 
 export function readTemplate(values: TemplateValues, picture: Picture): void {

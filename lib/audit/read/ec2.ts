@@ -1,5 +1,5 @@
 // What `aws ec2 describe-...` prints.
-import { type Field, isMapping } from '../../files/field';
+import type { Field } from '../../files/field';
 import type { Direction } from '../../plan/types';
 import type { Network, Picture, Rule } from '../picture';
 import { labelGroup, nameIfAny, readEntries, readName, readPeers, readRules, tagOf } from './fields';
@@ -16,8 +16,7 @@ const READERS: Record<string, Reader> = {
 
 /** One answer, or the list of pages that `--output yaml-stream` prints. */
 export function isDump(root: Field): boolean {
-  const isPage = ({ value }: Field): boolean => isMapping(value) && Object.keys(READERS).some((list) => list in value);
-  return root.items().length > 0 && root.items().every(isPage);
+  return root.items().length > 0 && root.items().every((page) => page.hasAny(...Object.keys(READERS)));
 }
 
 export function readDump(root: Field, picture: Picture): void {

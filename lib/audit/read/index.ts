@@ -4,7 +4,6 @@ import { Picture } from '../picture';
 import { isTemplate, readTemplate } from './cloudformation';
 import { isDump, readDump } from './ec2';
 import { TemplateValues } from './template-values';
-import { hasAnyKey } from './terraform';
 import { Configuration, isConfiguration } from './terraform-json';
 import { isShown, readShown } from './terraform-show';
 import { Inputs } from './values';
@@ -28,8 +27,7 @@ function open(root: Field, inputs: Inputs): () => void {
     values.shareExports();
     return () => readTemplate(values, picture);
   }
-  if (hasAnyKey(root, ['lineage']))
-    root.fail("it is Terraform's own state file. Give what `terraform show -json` prints.");
+  if (root.hasAny('lineage')) root.fail("it is Terraform's own state file. Give what `terraform show -json` prints.");
   if (!isConfiguration(root)) {
     root.fail(
       'it is no CloudFormation template, cdk.tf.json, or output of `terraform show -json`, `aws ec2 describe-security-groups`, ' +

@@ -1,14 +1,14 @@
 // A configuration in Terraform's JSON syntax, as CDKTF writes it.
 import { type Field, isMapping } from '../../files/field';
 import { Name } from '../picture';
-import { hasAnyKey, isRead, readResources, type TerraformResource } from './terraform';
+import { isRead, readResources, type TerraformResource } from './terraform';
 import { type Inputs, interpolate, Memo, resourceName } from './values';
 
 const EXPRESSION = /(?<!\$)\$\{([^{}]*)\}/g;
 const REFERENCE = /^[\w-]+(\.[\w-]+)+$/;
 
 export function isConfiguration(root: Field): boolean {
-  return hasAnyKey(root, ['resource', 'terraform', 'provider', 'module', 'data', 'variable']);
+  return root.hasAny('resource', 'terraform', 'provider', 'module', 'data', 'variable');
 }
 
 export class Configuration {

@@ -6,7 +6,6 @@ import { PlanReferences } from './terraform-references';
 import {
   ACL_TYPES,
   GROUP_TYPES,
-  hasAnyKey,
   isRead,
   LIST_TYPES,
   readResources,
@@ -28,7 +27,7 @@ const TARGETS: [RegExp, RegExp][] = [
 ];
 
 export function isShown(root: Field): boolean {
-  return hasAnyKey(root, ['format_version']);
+  return root.hasAny('format_version');
 }
 
 export function readShown(root: Field, picture: Picture): void {

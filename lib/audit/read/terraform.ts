@@ -1,5 +1,5 @@
 // The AWS provider's resources, from whichever of Terraform's files.
-import { type Field, isMapping } from '../../files/field';
+import type { Field } from '../../files/field';
 import type { Direction } from '../../plan/types';
 import { type Entry, type Filter, keyOfRule, type Name, type Picture, type Rule } from '../picture';
 import { isUnresolved, labelGroup, nameIfAny, readEntries, readName, readPeers, readRules, tagOf } from './fields';
@@ -187,8 +187,4 @@ function entriesOf(fields: Field, at: Field, [egress, ruleNumber, action]: reado
     ranges: [fields.get('cidr_block'), fields.get('ipv6_cidr_block')],
     doubt,
   });
-}
-
-export function hasAnyKey({ value }: Field, keys: readonly string[]): boolean {
-  return isMapping(value) && keys.some((key) => key in value);
 }
