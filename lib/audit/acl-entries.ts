@@ -1,7 +1,6 @@
 // What can be told of an ACL from its entries alone.
 import { ANYWHERE, FAMILIES } from '../model/cidr';
 import { ALL_TRAFFIC, hasPorts, type Traffic } from '../model/traffic';
-import { contentOf, numberOf } from '../plan/acl-numbers';
 import type { Direction } from '../plan/types';
 import { addressesOf, EVERYWHERE, type Gate, packetsOf } from './packets';
 import type { Acl, Entry } from './picture';
@@ -47,11 +46,4 @@ export function isForReplies({ traffic }: Entry, ephemeralPorts: Required<Traffi
   return hasPorts(traffic)
     ? traffic.fromPort < port && port <= traffic.toPort
     : traffic.protocol === ALL_TRAFFIC.protocol;
-}
-
-/** The share of its entries that have the number that a construct would give them. By chance that is next to none. */
-export function constructsShareOf({ rules }: Acl): number {
-  const isNumbered = ({ traffic, peer, ruleNumber, allows }: Entry): boolean =>
-    allows && [0, 1].includes(ruleNumber - numberOf(contentOf(traffic, peer.name.key)));
-  return rules.filter(isNumbered).length / Math.max(rules.length, 1);
 }

@@ -1,14 +1,15 @@
-import { ANYWHERE, type Cidr, FAMILIES } from '../model/cidr';
-import { groupBy, unique } from '../model/collections';
-import { asSent, PATH_MTU, replyTo } from '../model/icmp';
+import { ANYWHERE, FAMILIES } from '../model/cidr';
+import { groupBy } from '../model/collections';
+import { asSent, replyTo } from '../model/icmp';
 import { common, without } from '../model/spans';
-import { describeTraffic, hasPorts, type Traffic } from '../model/traffic';
+import type { Traffic } from '../model/traffic';
 import type { Direction } from '../plan/types';
-import { constructsShareOf, type EntryGate, gatesOf, isForEverything, isForReplies, passesAll } from './acl-entries';
+import { type EntryGate, gatesOf, passesAll } from './acl-entries';
 import { aclExcess } from './acl-excess';
 import { type Cluster, type FlowEnd, trafficsFor } from './cluster';
-import { type Finding, opposite, passing } from './finding';
-import { type Addresses, addressesOf, packetsOf, partOf, sift } from './packets';
+import { type Finding, opposite } from './finding';
+import { constructsShareOf, lackingInOwnAcl } from './own-acls';
+import { type Addresses, addressesOf, packetsOf, sift } from './packets';
 import type { Acl } from './picture';
 import { cidrsOfParty, describeParty, namesOfParty } from './placement';
 import { type Residents, residentsOf } from './residents';
@@ -34,7 +35,7 @@ export function judgeAcls(cluster: Cluster): AclVerdict {
     verdict.findings = verdict.findings.concat(
       homes.flatMap((home) => judge.stopsAt(home)),
       hasRole ? aclExcess(cluster, acl, homes) : [],
-      share > 1 / 2 ? judge.constructsOwn(hasRole) : [],
+      share > 1 / 2 ? lackingInOwnAcl(acl, cluster.table.ephemeralPorts, hasRole) : [],
       isSkipped ? [] : homes.flatMap((home) => judge.doubtsAbout(home)),
       gapFindings(acl),
     );
@@ -91,58 +92,10 @@ class AclJudge {
     }
     if (possible.length === 0) return [];
     const roles = possible.map((party) => party.name);
-    const cure = `Say where each role lives: add its subnets or ranges to its --role.`;
+    const cure = 'Say where each role lives: add its subnets or ranges to its --role.';
     return unknown(
       `${subject}, which may or may not hold machines of ${roles.join(', ')}.`,
       addresses ? cure : `${cure} ${cureOfRange}`,
-    );
-  }
-
-  /** A construct's ACL is also held to what the construct adds: path MTU, and the replies to open outbound. */
-  public constructsOwn(areFlowsJudged: boolean): Finding[] {
-    const { rules } = this.acl;
-    const { ephemeralPorts } = this.cluster.table;
-    const families = unique(['ipv4' as const, ...rules.flatMap(({ peer }) => peer.cidr?.family ?? [])]);
-    const open = rules.filter((entry) => entry.direction === 'out' && isForEverything(entry));
-    const replies = rules.filter(
-      (entry) => !areFlowsJudged && hasPorts(entry.traffic) && isForReplies(entry, ephemeralPorts),
-    );
-    const need = (direction: Direction, traffic: Traffic, cidr: Cidr | undefined, purpose: string): Finding[] =>
-      cidr ? this.missing(direction, traffic, cidr, purpose) : [];
-    return [
-      ...families.flatMap((family) =>
-        (['in', 'out'] as const).flatMap((direction) =>
-          need(direction, PATH_MTU[family], ANYWHERE[family], 'path MTU discovery'),
-        ),
-      ),
-      ...open.flatMap(({ peer }) =>
-        ['tcp', 'udp'].flatMap((protocol) =>
-          need('in', { ...ephemeralPorts, protocol }, peer.cidr, 'replies to open outbound'),
-        ),
-      ),
-      ...replies.flatMap(({ direction, traffic, peer }) =>
-        need(direction, { ...ephemeralPorts, protocol: traffic.protocol }, peer.cidr, 'replies'),
-      ),
-    ];
-  }
-
-  private missing(direction: Direction, whole: Traffic, cidr: Cidr, purpose: string): Finding[] {
-    const { name, at } = this.acl;
-    return sift({ packets: packetsOf(whole), addresses: addressesOf([cidr]) }, this.gates[direction]).closed.map(
-      ({ packets }) => {
-        const traffic = partOf(whole, packets);
-        const summary = `${name.text} does not ${passing(direction, describeTraffic(traffic), cidr.text)}.`;
-        return {
-          kind: 'missing',
-          group: name.text,
-          direction,
-          peer: cidr.text,
-          traffic,
-          summary,
-          detail: `Needed for: ${purpose}.`,
-          at,
-        };
-      },
     );
   }
 

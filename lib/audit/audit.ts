@@ -89,7 +89,7 @@ function placementNotes(cluster: Cluster): string[] {
       ? [`Going by the rules, this took ${guesses.join('; ')}. If that is wrong, give --role.`]
       : []),
     ...(elsewhere.length > 0
-      ? [`These files have no security group of ${elsewhere.map(({ name }) => name).join(', ')}.`]
+      ? [`No security group is judged for ${elsewhere.map(({ name }) => name).join(', ')}.`]
       : []),
   ];
 }

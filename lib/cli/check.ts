@@ -22,15 +22,8 @@ export function check(words: readonly string[]): Outcome {
 
   const documents = unique(args.words).flatMap((path) => parseDocuments(readSource(path)));
   const picture = readPicture(documents, args.settings('parameter'));
-  // What the user names counts before what the tags do.
-  const named = forRoles(given, [...pairs.keys()]);
-  const isSettled = named.platform.roles.some((role) => pairs.has(role));
-  const subject = isSettled
-    ? named
-    : forRoles(
-        given,
-        picture.groups.all.map(({ role }) => role),
-      );
+  const tags = picture.groups.all.map(({ role }) => role);
+  const subject = forRoles(given, [...pairs.keys()], tags);
   const table = chooseTable(subject, args.settings('set'));
   const verdict = audit(table, picture, placeParties(table, picture, readRoles(table, pairs)));
 

@@ -20,15 +20,11 @@ export function ports(words: readonly string[]): Outcome {
     .map((row) => ({ ...row, ports: row.ports.filter(({ _traffic }) => isAsked(_traffic)) }))
     .filter((row) => row.ports.length > 0);
   const list = { title: table.title, roles: table.platform.roles, rows, flows: table.flows.filter(isAsked) };
-  const none = `No flow of ${table.title} uses port ${port} under these options.`;
-  const isProse = format === PORT_FORMATS.table;
-  const others = port === undefined ? [] : withOtherOptions(table, isAsked);
-  if (!isProse)
-    return { output: format(list), warnings: [...warningsOf(table), ...(rows.length > 0 ? [] : [none]), ...others] };
-  return {
-    output: [rows.length > 0 ? format(list) : none, ...(others.length > 0 ? [others.join('\n')] : [])].join('\n\n'),
-    warnings: warningsOf(table),
-  };
+  const none = rows.length > 0 ? [] : [`No flow of ${table.title} uses port ${port} under these options.`];
+  const notes = port === undefined ? [] : [...none, ...withOtherOptions(table, isAsked)];
+  if (format !== PORT_FORMATS.table) return { output: format(list), warnings: [...warningsOf(table), ...notes] };
+  const parts = [rows.length > 0 ? format(list) : '', notes.join('\n')];
+  return { output: parts.filter(Boolean).join('\n\n'), warnings: warningsOf(table) };
 }
 
 function testFor(text: string): Test {

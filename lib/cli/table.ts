@@ -34,12 +34,14 @@ export function readSubject(word: string): Subject {
   return { name, platform: readMatrixFile(name).platform, version };
 }
 
-/** Rancher has a second table, for its one group. The roles that are named say which is meant. */
-export function forRoles(subject: Subject, named: readonly (string | undefined)[]): Subject {
+/** Rancher has a second table, for its one group. The first of the lists that names a role says which is meant. */
+export function forRoles(subject: Subject, ...lists: readonly (readonly (string | undefined)[])[]): Subject {
   const name = `${subject.name}-nodes`;
-  const other = Object.keys(PLATFORMS).includes(name) ? PLATFORMS[name] : undefined;
-  const isNamed = ({ roles }: Platform): boolean => roles.some((role) => named.includes(role));
-  return other && isNamed(other) && !isNamed(subject.platform) ? { ...subject, name, platform: other } : subject;
+  const other = Object.keys(PLATFORMS).includes(name) ? [{ ...subject, name, platform: PLATFORMS[name] }] : [];
+  const named = lists.flatMap((list) =>
+    [subject, ...other].filter(({ platform }) => platform.roles.some((role) => list.includes(role))),
+  );
+  return named[0] ?? subject;
 }
 
 export function chooseTable({ name, platform, version }: Subject, typed: ReadonlyMap<string, string>): ChosenTable {

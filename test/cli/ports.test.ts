@@ -48,7 +48,7 @@ describe('--port', () => {
 
   test('names the option that would open it', () => {
     expect(command('ports RKE2 --port 4240').output).toMatch(
-      /^No flow of RKE2 .* uses port 4240 .*\n\nWith --set cni=cilium: tcp 4240, /,
+      /^No flow of RKE2 .* uses port 4240 .*\nWith --set cni=cilium: tcp 4240, /,
     );
   });
 });
