@@ -19,6 +19,7 @@ test("a row has its ends, ports, condition, source and erratum, and the diagram 
   expect(current).toMatch(new RegExp(`^- ${erratum}: .*IPsec is off by default\\. \\[Evidence\\]\\(https://`, 'm'));
 
   const [, diagram] = current.split('```');
-  expect(diagram).toContain('apiLoadBalancer -->|"tcp 6443<br>tcp 22623"| master');
+  const idOf = (label: string) => new RegExp(`(\\w+)\\(?\\["${label}"\\]`).exec(diagram)![1];
+  expect(diagram).toContain(`${idOf('apiLoadBalancer')} -->|"tcp 6443<br>tcp 22623"| ${idOf('master')}\n`);
   expect(diagram).not.toContain('protocol 50');
 });
