@@ -2,7 +2,7 @@
 import { ANYWHERE, FAMILIES } from '../model/cidr';
 import { ALL_TRAFFIC, hasPorts, type Traffic } from '../model/traffic';
 import type { Direction } from '../plan/types';
-import { addressesOf, EVERYWHERE, type Gate, packetsOf } from './packets';
+import { boxOf, type Gate } from './packets';
 import type { Acl, Entry } from './picture';
 
 /** The last port that Linux picks for a client, which every other system's range holds too. */
@@ -15,14 +15,10 @@ export function gatesOf(acl: Acl, direction: Direction): EntryGate[] {
   return acl.rules
     .filter((entry) => entry.direction === direction)
     .sort((a, b) => a.ruleNumber - b.ruleNumber)
-    .map(({ traffic, peer, allows, doubt, ruleNumber }) => {
+    .map((entry) => {
+      const { peer, allows, doubt, ruleNumber } = entry;
       const why = doubt ?? (peer.cidr ? undefined : `has the range ${peer.name.text}, which is not resolved`);
-      return {
-        packets: packetsOf(traffic),
-        addresses: peer.cidr ? addressesOf([peer.cidr]) : EVERYWHERE,
-        denies: !allows,
-        doubt: why && `entry ${ruleNumber} ${why}`,
-      };
+      return { ...boxOf(entry), denies: !allows, doubt: why && `entry ${ruleNumber} ${why}` };
     });
 }
 

@@ -9,8 +9,9 @@ import { isForEverything, isForReplies } from './acl-entries';
 import { type Cluster, type FlowEnd, trafficsFor } from './cluster';
 import { type Finding, opposite } from './finding';
 import { opensOutbound } from './group-excess';
-import { type Addresses, addressesOf, type Box, EVERYWHERE, isWorldwide, packetsOf, stopped } from './packets';
+import { type Addresses, addressesOf, type Box, boxOf, EVERYWHERE, isWorldwide, packetsOf, stopped } from './packets';
 import type { Acl, Entry } from './picture';
+import { isNobody } from './placement';
 import type { Residents } from './residents';
 import { excessFinding } from './wording';
 
@@ -33,17 +34,14 @@ export function aclExcess(cluster: Cluster, acl: Acl, homes: readonly Residents[
     ...standingReasons(cluster, entries, homes),
   ];
   const restOf = (entry: Entry, all: readonly Reason[]): Box[] => {
-    const { direction, traffic, peer } = entry;
+    const { direction, peer } = entry;
     const fitting = all.filter(
       (reason) =>
         reason.direction === direction &&
         (!reason.isPortReply || isReply(entry)) &&
         !(reason.isVague && isWorldwide(peer.cidr)),
     );
-    return stopped(
-      { packets: packetsOf(traffic), addresses: peer.cidr ? addressesOf([peer.cidr]) : EVERYWHERE },
-      fitting,
-    );
+    return stopped(boxOf(entry), fitting);
   };
 
   const before = reasons();
@@ -69,10 +67,10 @@ export function aclExcess(cluster: Cluster, acl: Acl, homes: readonly Residents[
 
 function reasonsOf(cluster: Cluster, { flow, direction, far }: FlowEnd): Reason[] {
   const party = cluster.parties.get(far);
+  if (party && isNobody(party)) return [];
   const isVague = party !== undefined && cluster.addressesOf(far).length === 0;
-  const isNobody = isVague && party.groups.length + party.others.length + party.subnets.length === 0;
   const all = party ? cluster.possibleAddressesOf(party) : addressesOf(cluster.assumedRangesOf(far));
-  return (isNobody ? [] : FAMILIES).flatMap((family) => {
+  return FAMILIES.flatMap((family) => {
     const addresses = common(all, addressesOf([ANYWHERE[family]]));
     return trafficsFor(flow, family).flatMap((request) => [
       { direction, packets: packetsOf(request), addresses, isVague },

@@ -11,7 +11,7 @@ import { type Finding, opposite } from './finding';
 import { constructsShareOf, lackingInOwnAcl } from './own-acls';
 import { type Addresses, addressesOf, packetsOf, sift } from './packets';
 import type { Acl } from './picture';
-import { cidrsOfParty, describeParty, namesOfParty } from './placement';
+import { cidrsOfParty, describeParty, isNobody } from './placement';
 import { type Residents, residentsOf } from './residents';
 import { CURE_FOR_DOUBT, gapFindings, stopFindings } from './wording';
 
@@ -64,7 +64,7 @@ class AclJudge {
       .filter(({ near, flow }) => !flow.nodeLocal && sure.some(({ name }) => name === near))
       .flatMap((end) => {
         const far = cluster.parties.get(end.far);
-        if (!far || far.ranges.length + far.subnets.length + namesOfParty(far).length === 0) return [];
+        if (!far || isNobody(far)) return [];
         const beyond = without(cluster.possibleAddressesOf(far), own);
         return FAMILIES.flatMap((family) => {
           const addresses = common(beyond, addressesOf([ANYWHERE[family]]));

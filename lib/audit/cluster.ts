@@ -1,7 +1,8 @@
-import { ANYWHERE, type Cidr, type Family, parseCidr } from '../model/cidr';
+import { ANYWHERE, type Cidr, FAMILIES, type Family } from '../model/cidr';
 import { unique, uniqueBy } from '../model/collections';
 import type { DeclaredFlow } from '../model/declaration';
 import { inFamily } from '../model/icmp';
+import { knownCidrs } from '../model/range-text';
 import { overlap, type Span } from '../model/spans';
 import { type ChosenTable, partiesOf } from '../model/table';
 import { covers, type Traffic } from '../model/traffic';
@@ -42,7 +43,7 @@ export function touches({ spans }: FlowEnd, packets: Span<number>): boolean {
 
 /** A rule that names a group serves both families, and ICMP is another protocol in each. */
 export function trafficsFor(flow: Traffic, family?: Family): Traffic[] {
-  return (family ? [family] : (['ipv4', 'ipv6'] as const)).flatMap((each) => inFamily(flow, each) ?? []);
+  return (family ? [family] : FAMILIES).flatMap((each) => inFamily(flow, each) ?? []);
 }
 
 /** A table, and where its parties are in a picture. */
@@ -120,7 +121,7 @@ export class Cluster {
   /** Where the vendor's table puts a party that nobody placed. */
   public defaultRangesOf(party: string): Cidr[] {
     const texts = this.parties.has(party) ? [] : (this.table.outsideParties.get(party)?.defaultRanges ?? []);
-    return texts.flatMap((text) => parseCidr(text)?.cidr ?? []);
+    return knownCidrs(texts);
   }
 
   /**

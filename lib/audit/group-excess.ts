@@ -3,7 +3,7 @@ import { groupBy } from '../model/collections';
 import { ruleDescription } from '../model/description';
 import { ALL_TRAFFIC, covers, hasPorts, type Traffic, trafficOf } from '../model/traffic';
 import { type Cluster, type FlowEnd, touches, trafficsFor } from './cluster';
-import { type Addresses, addressesOf, type Box, EVERYWHERE, packetsOf, stopped } from './packets';
+import { type Addresses, addressesOf, type Box, boxOf, EVERYWHERE, packetsOf, stopped } from './packets';
 import type { Group, Rule } from './picture';
 import { isMadeByConstruct } from './placement';
 
@@ -83,10 +83,7 @@ function unexplained(cluster: Cluster, rule: Rule, ends: readonly FlowEnd[]): Bo
     const isPlaced = cluster.parties.has(end.far);
     return boxesOf(end, rule, isPlaced ? cluster.addressesOf(end.far) : addressesOf(cluster.defaultRangesOf(end.far)));
   });
-  return stopped(
-    { packets: packetsOf(rule.traffic), addresses: peer.cidr ? addressesOf([peer.cidr]) : EVERYWHERE },
-    documented,
-  );
+  return stopped(boxOf(rule), documented);
 }
 
 function candidatesFor(

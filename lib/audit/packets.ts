@@ -1,8 +1,10 @@
 // Sets of packets as boxes: a span of protocols and ports, times a set of far addresses.
-import { ANYWHERE, type Cidr, cidrAt, contains, type Family, parseCidr, sizeOf } from '../model/cidr';
+import { ANYWHERE, type Cidr, cidrAt, contains, type Family, sizeOf } from '../model/cidr';
 import { unique } from '../model/collections';
+import { knownCidrs } from '../model/range-text';
 import { common, encloses, joined, overlap, type Span, without } from '../model/spans';
 import { ALL_TRAFFIC, ANY, hasPorts, isIcmp, protocolNumber, type Traffic, trafficOf } from '../model/traffic';
+import type { Rule } from './picture';
 
 export type Addresses = readonly Span<bigint>[];
 
@@ -22,13 +24,16 @@ const PER_PROTOCOL = BYTE * BYTE;
 /** IPv6 lies above IPv4 on one line, aligned to its own size. */
 const OFFSETS: Record<Family, bigint> = { ipv4: 0n, ipv6: sizeOf('ipv6', 0) };
 
-const PRIVATE_RANGES = ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10'].flatMap(
-  (text) => parseCidr(text)?.cidr ?? [],
-);
+const PRIVATE_RANGES = knownCidrs(['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10']);
 /** No one site has a range with a shorter prefix. */
 const WIDEST_SITE = 7;
 
 export const EVERYWHERE = addressesOf([ANYWHERE.ipv4, ANYWHERE.ipv6]);
+
+/** A peer that is no known range may be anywhere. */
+export function boxOf({ traffic, peer }: Rule): Box {
+  return { packets: packetsOf(traffic), addresses: peer.cidr ? addressesOf([peer.cidr]) : EVERYWHERE };
+}
 
 export function packetsOf(traffic: Traffic): Span<number> {
   if (traffic.protocol === ALL_TRAFFIC.protocol) return { start: 0, end: BYTE * PER_PROTOCOL };

@@ -57,6 +57,10 @@ export function isMadeByConstruct({ role, description }: Group): boolean {
   return role !== undefined && description?.endsWith(GROUP_MARK) === true;
 }
 
+export function isNobody({ groups, others, subnets, ranges }: Party): boolean {
+  return [groups, others, subnets, ranges].every((list) => list.length === 0);
+}
+
 export function cidrsOfParty({ subnets, ranges }: Party): Cidr[] {
   return [...subnets.flatMap(({ cidrs }) => cidrs), ...ranges];
 }

@@ -1,5 +1,6 @@
 // From PLATFORM, --set and --role to a table and its parties.
 import { existsSync } from 'node:fs';
+import { NOBODY } from '../audit/placement';
 import { outsidePartiesOf } from '../declare/cast';
 import { chooseEditions } from '../declare/edition';
 import { readMatrixFile } from '../declare/matrix-file';
@@ -92,7 +93,7 @@ export function readRoles(table: ChosenTable, pairs: ReadonlyMap<string, readonl
         fail('--role', `${quote(name)} is no party of ${table.title}. Give one of: ${parties.join(', ')}.`);
       const needs = table.outsideParties.get(name)?.needs;
       const words = splitList(`--role ${name}`, values);
-      if (needs !== undefined && !table.settings.has(needs) && words.join() !== 'none') {
+      if (needs !== undefined && !table.settings.has(needs) && words.join() !== NOBODY) {
         fail(`--role ${name}`, `the vendor gives no port for it. Give --set ${needs}=PORT too.`);
       }
       return [name, words];

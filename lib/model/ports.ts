@@ -1,7 +1,5 @@
 import { quote } from './errors';
-import { ALL_TRAFFIC, ANY, HIGHEST_PORT, type Traffic, trafficOf } from './traffic';
-
-const HIGHEST_BYTE = 255;
+import { ALL_TRAFFIC, ANY, HIGHEST_BYTE, HIGHEST_PORT, type Traffic, trafficOf } from './traffic';
 
 /**
  * A protocol and its ports.

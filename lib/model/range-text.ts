@@ -1,6 +1,11 @@
 import { type Cidr, type Family, parseCidr } from './cidr';
 import { fail, quote } from './errors';
 
+/** For ranges in our own data. */
+export function knownCidrs(texts: readonly string[]): Cidr[] {
+  return texts.map((text) => readCidr('cluster-firewall', text));
+}
+
 /** Reads a range that a user gave, and refuses what might not mean what they think. */
 export function readCidr(where: string, text: string, family?: Family): Cidr {
   const parsed = parseCidr(text.trim());

@@ -11,6 +11,8 @@ export interface Traffic {
 }
 
 export const HIGHEST_PORT = 65535;
+/** Of a protocol's number, and of an ICMP type or code. */
+export const HIGHEST_BYTE = 255;
 /** As an ICMP type or code: every one. */
 export const ANY = -1;
 export const ALL_TRAFFIC: Traffic = { protocol: '-1' };
@@ -66,10 +68,15 @@ export function byPort(a: Traffic, b: Traffic): number {
   return protocolNumber(a) - protocolNumber(b) || (a.fromPort ?? 0) - (b.fromPort ?? 0);
 }
 
+/** `443`, or `30000-32767`. */
+export function portRangeOf({ fromPort, toPort }: Required<Traffic>): string {
+  return fromPort === toPort ? String(fromPort) : `${fromPort}-${toPort}`;
+}
+
 /** For messages: `tcp 443`, `udp 30000-32767`, `icmp type 8`, `protocol 50`. */
 export function describeTraffic(traffic: Traffic): string {
   const { protocol, fromPort, toPort } = traffic;
-  if (hasPorts(traffic)) return `${protocol} ${fromPort}${fromPort === toPort ? '' : `-${toPort}`}`;
+  if (hasPorts(traffic)) return `${protocol} ${portRangeOf(traffic)}`;
   if (!isIcmp(traffic)) return protocol === ALL_TRAFFIC.protocol ? 'all traffic' : `protocol ${protocol}`;
   return `${protocol}${fromPort === ANY ? '' : ` type ${fromPort}`}${toPort === ANY ? '' : ` code ${toPort}`}`;
 }

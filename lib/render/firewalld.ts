@@ -1,7 +1,16 @@
 import type { Cidr } from '../model/cidr';
 import { fail } from '../model/errors';
 import { asSent } from '../model/icmp';
-import { ALL_TRAFFIC, ANY, describeTraffic, hasPorts, isIcmp, protocolNumber, type Traffic } from '../model/traffic';
+import {
+  ALL_TRAFFIC,
+  ANY,
+  describeTraffic,
+  hasPorts,
+  isIcmp,
+  portRangeOf,
+  protocolNumber,
+  type Traffic,
+} from '../model/traffic';
 import type { HostFirewall } from './host-firewall';
 import { comment } from './text';
 
@@ -49,10 +58,9 @@ function richRule(traffic: Traffic, { family, text }: Cidr): string {
 }
 
 function elementOf(traffic: Traffic): string[] {
-  const { protocol, fromPort, toPort } = traffic;
+  const { protocol, fromPort } = traffic;
   if (protocol === ALL_TRAFFIC.protocol) return [];
-  if (hasPorts(traffic))
-    return [`port port="${fromPort}${toPort === fromPort ? '' : `-${toPort}`}" protocol="${protocol}"`];
+  if (hasPorts(traffic)) return [`port port="${portRangeOf(traffic)}" protocol="${protocol}"`];
   if (!isIcmp(traffic) || fromPort === ANY)
     return [`protocol value="${protocol === 'icmp' ? protocol : protocolNumber(traffic)}"`];
   const name = ICMP_NAMES[describeTraffic(asSent(traffic))];

@@ -1,9 +1,10 @@
 // What one role's machines admit. The two renderers only spell it.
-import { byAddress, type Cidr, contains, parseCidr } from '../model/cidr';
+import { byAddress, type Cidr, contains } from '../model/cidr';
 import { groupBy, unique } from '../model/collections';
 import type { DeclaredFlow } from '../model/declaration';
 import { fail } from '../model/errors';
 import { inFamily } from '../model/icmp';
+import { knownCidrs } from '../model/range-text';
 import type { ChosenTable } from '../model/table';
 import { ALL_TRAFFIC, covers, describeTraffic, type Traffic, trafficKey, trafficOf } from '../model/traffic';
 import { SSH } from '../platforms/common';
@@ -35,11 +36,11 @@ export function hostFirewall(
   const inbound = (flow: DeclaredFlow): boolean => flow.destination === role;
   const probes = table.idleFlows.filter(({ nodeLocal }) => nodeLocal);
   const flows = [...table.flows, ...probes].filter(inbound);
-  const known = (texts?: readonly string[]): Cidr[] | undefined =>
-    texts?.flatMap((text) => parseCidr(text)?.cidr ?? []);
   // A node with several interfaces probes itself from one of its own addresses.
-  const rangesOf = ({ source, nodeLocal }: DeclaredFlow): readonly Cidr[] | undefined =>
-    places.get(source) ?? known(nodeLocal ? LOOPBACK : table.outsideParties.get(source)?.defaultRanges);
+  const rangesOf = ({ source, nodeLocal }: DeclaredFlow): readonly Cidr[] | undefined => {
+    const usual = nodeLocal ? LOOPBACK : table.outsideParties.get(source)?.defaultRanges;
+    return places.get(source) ?? (usual && knownCidrs(usual));
+  };
 
   const wishes = [
     ...flows.flatMap((flow) =>

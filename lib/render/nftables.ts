@@ -1,4 +1,4 @@
-import { ALL_TRAFFIC, ANY, hasPorts, isIcmp, protocolNumber, type Traffic } from '../model/traffic';
+import { ALL_TRAFFIC, ANY, hasPorts, isIcmp, portRangeOf, protocolNumber, type Traffic } from '../model/traffic';
 import type { HostFirewall, Opening } from './host-firewall';
 import { comment } from './text';
 
@@ -45,7 +45,7 @@ function ruleOf({ traffic, sources }: Opening): string {
 function matchOf(traffic: Traffic): string[] {
   const { protocol, fromPort, toPort } = traffic;
   if (protocol === ALL_TRAFFIC.protocol) return [];
-  if (hasPorts(traffic)) return [`${protocol} dport ${fromPort}${toPort === fromPort ? '' : `-${toPort}`}`];
+  if (hasPorts(traffic)) return [`${protocol} dport ${portRangeOf(traffic)}`];
   if (!isIcmp(traffic) || fromPort === ANY) return [`meta l4proto ${protocolNumber(traffic)}`];
   return [`${protocol} type ${fromPort}`, ...(toPort === ANY ? [] : [`${protocol} code ${toPort}`])];
 }

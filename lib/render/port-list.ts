@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../model/collections';
+import { unique, uniqueBy } from '../model/collections';
 import type { Flow } from '../model/flow';
 import type { Row } from '../model/matrix';
 import type { Ports } from '../model/ports';
@@ -56,7 +56,7 @@ function tabulate({ rows }: PortList): { cells: string[][]; notes: string[] } {
     [sourceOf(row), ...erratumOf(row)].map((text) => notes.get(text)).join(', '),
   ]);
   return {
-    cells: [...groupBy(cells, String).values()].map(([first]) => first),
+    cells: uniqueBy(cells, String),
     notes: [...notes].map(([text, mark]) => `${mark}: ${text}`),
   };
 }

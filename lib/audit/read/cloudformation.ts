@@ -43,16 +43,16 @@ class TemplateReader {
   }
 
   public read(): void {
-    const groups = this.all('SecurityGroup');
+    const [groups, acls] = [this.all('SecurityGroup'), this.all('NetworkAcl')];
     for (const { name, props } of groups) this.groupsByName.set(props.get('GroupName').textIfAny(), name);
-    for (const { name, condition } of [...groups, ...this.all('NetworkAcl')]) this.conditions.set(name.key, condition);
+    for (const { name, condition } of [...groups, ...acls]) this.conditions.set(name.key, condition);
 
     const outbound = groupBy(this.all('SecurityGroupEgress'), (rule) => this.targetOf(rule).key);
     for (const group of groups) this.readGroup(group, outbound.get(group.name.key) ?? []);
     for (const rule of this.all('SecurityGroupIngress')) this.readSeparateRule(rule, 'in');
     for (const rule of [...outbound.values()].flat()) this.readSeparateRule(rule, 'out');
     this.readNetworks();
-    this.readAcls();
+    this.readAcls(acls);
     this.noteHiddenResources();
   }
 
@@ -158,9 +158,9 @@ class TemplateReader {
     for (const { name } of this.all('PrefixList')) this.picture.other(name);
   }
 
-  private readAcls(): void {
+  private readAcls(described: readonly Resource[]): void {
     const { acls } = this.picture;
-    for (const { name, at, props } of this.all('NetworkAcl')) {
+    for (const { name, at, props } of described) {
       acls.mention(name, at).describe(name, at, nameIfAny(props.get('VpcId')));
     }
     for (const { at, props, condition } of this.all('SubnetNetworkAclAssociation')) {

@@ -2,11 +2,19 @@
 import { ROLE_TAG } from '../../model/description';
 import { type Field, isMapping } from '../../files/field';
 import { parseCidr } from '../../model/cidr';
-import { ALL_TRAFFIC, ANY, hasPorts, HIGHEST_PORT, isIcmp, type Traffic, trafficOf } from '../../model/traffic';
+import {
+  ALL_TRAFFIC,
+  ANY,
+  hasPorts,
+  HIGHEST_BYTE,
+  HIGHEST_PORT,
+  isIcmp,
+  type Traffic,
+  trafficOf,
+} from '../../model/traffic';
 import type { Direction } from '../../plan/types';
 import { type Entry, type Group, Name, type Peer, type Rule } from '../picture';
 
-const HIGHEST_BYTE = 255;
 /** AWS's own last entries, which deny what no other matched, have this number and the next. */
 const DEFAULT_DENY = 32767;
 

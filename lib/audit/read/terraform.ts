@@ -125,13 +125,7 @@ function separateRule({
   if (!RULE_TYPES.test(type)) return undefined;
   const owner = readName(attributes.get('security_group_id'));
   if (type === 'aws_security_group_rule') {
-    return {
-      owner,
-      read: () =>
-        directionsOf(attributes.get('type')).flatMap((direction) =>
-          oldStyleRules(attributes, at, direction, owner, doubt),
-        ),
-    };
+    return { owner, read: () => oldStyleRules(attributes, at, directionOf(attributes.get('type')), owner, doubt) };
   }
   const read = (): Rule[] =>
     readRules({
@@ -150,9 +144,9 @@ function separateRule({
   return { owner, read };
 }
 
-function directionsOf(type: Field): Direction[] {
+function directionOf(type: Field): Direction {
   const [direction] = BLOCKS.find(([, key]) => key === type.value) ?? type.refuse('type of rule', 'ingress or egress');
-  return [direction];
+  return direction;
 }
 
 /** An inline block, or an `aws_security_group_rule`. */
