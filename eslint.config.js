@@ -33,7 +33,7 @@ function importRule({ files, may, packages = [] }) {
 }
 
 module.exports = defineConfig(
-  globalIgnores(['dist', 'build', 'coverage', 'cdk.out', 'cdktf.out']),
+  globalIgnores(['dist', 'build', 'release', 'coverage', 'cdk.out', 'cdktf.out']),
   js.configs.recommended,
   typescript.configs.strict,
   { rules: { eqeqeq: 'error' } },

@@ -9,4 +9,3 @@ export * from './cdk/rancher';
 export * from './cdk/rancher-nodes';
 export * from './cdk/rke2';
 export * from './cdk/submariner';
-export * from './cdk/vpc-props';

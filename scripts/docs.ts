@@ -1,6 +1,9 @@
-// Writes docs/ports from the platforms' data. A test fails while the two differ.
+// Writes docs/ports from the platforms' data, and docs/api.md from the doc comments. Tests fail while either is stale.
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { apiPage } from './api-page';
+import { compile } from './packages/compile';
+import { CDK, CDKTF } from './packages/list';
 import { portPages } from './port-pages/pages';
 import { ROOT } from './project';
 
@@ -8,3 +11,7 @@ const folder = join(ROOT, 'docs/ports');
 rmSync(folder, { recursive: true, force: true });
 mkdirSync(folder);
 for (const [name, text] of portPages()) writeFileSync(join(folder, name), text);
+
+void Promise.all([compile(CDK), compile(CDKTF)]).then(([cdk, cdktf]) =>
+  writeFileSync(join(ROOT, 'docs/api.md'), apiPage(cdk, cdktf)),
+);

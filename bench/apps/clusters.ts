@@ -1,9 +1,9 @@
-import type { Hosts, HostSet, RancherClusterOptions } from 'cluster-firewall';
+import type { Hosts, HostSet, RancherClusterRulesProps } from 'cluster-firewall';
 
 type Factories = Pick<typeof Hosts, 'cidrs' | 'covering' | 'subnet' | 'union'>;
 
 /** Three roles in three subnets each, with closed outbound. */
-export function rancherProps(hosts: Factories, networkAcls: boolean): RancherClusterOptions {
+export function rancherProps(hosts: Factories, networkAcls: boolean): Omit<RancherClusterRulesProps, 'vpc'> {
   const subnetsFrom = (first: number): HostSet =>
     hosts.union(...[first, first + 1, first + 2].map((at) => hosts.subnet(`subnet-0${at}`, `10.0.${at}.0/24`)));
   return {

@@ -45,12 +45,14 @@ function refuseIdleRun(cluster: Cluster): void {
   const peers = (): Set<string> => new Set(judged.flatMap(({ rules }) => rules.map(({ peer }) => peer.name.key)));
   for (const { name, others } of roles) {
     const stranger = others.find(({ key, text }) => !picture.others.has(text) && !peers().has(key));
-    if (stranger) fail(`--role ${name}`, `${quote(stranger.text)} is nowhere in these files. ${known}`);
+    if (stranger)
+      fail('bad-placement', `--role ${name}`, `${quote(stranger.text)} is nowhere in these files. ${known}`);
   }
 
   const hasRole = ({ sure, possible }: Residents): boolean => [...sure, ...possible].some(({ isRole }) => isRole);
   if (judged.length > 0 || residentsOf(cluster).some(hasRole)) return;
   fail(
+    'bad-placement',
     'check',
     `no security group or ACL of these files is tagged ${ROLE_TAG} or placed as a role of ${table.title}. ` +
       `Say which is which: ${table.platform.roles.map((role) => `--role ${role}=GROUP`).join(' ')}. ${known}`,

@@ -93,6 +93,7 @@ function oneCluster(role: string, groups: readonly Group[]): readonly Group[] {
   const vpcs = unique(groups.flatMap(({ vpc }) => (vpc?.isResolved ? vpc.key : [])));
   if (vpcs.length <= 1 && groups.filter(isMadeByConstruct).length <= 1) return groups;
   return fail(
+    'bad-placement',
     groups[1].at.where,
     `the groups tagged ${ROLE_TAG} = ${role} belong to several clusters: ${listSome(groups.map(fullName))}. ` +
       `Check one cluster at a time, with --role ${role}=GROUP.`,
@@ -110,13 +111,18 @@ function lookUp(where: string, word: string, picture: Picture): Group | Subnet |
   ];
   const [found, ...rivals] = ways.map((way) => all.filter(way)).find(({ length }) => length > 0) ?? [];
   if (rivals.length > 0)
-    fail(where, `${quote(word)} is ambiguous. Give one of: ${listSome([found, ...rivals].map(fullName))}.`);
+    fail(
+      'bad-placement',
+      where,
+      `${quote(word)} is ambiguous. Give one of: ${listSome([found, ...rivals].map(fullName))}.`,
+    );
 
   const place = found ?? picture.others.get(word);
   if (place) return place;
   if (AWS_ID.test(word) && !word.startsWith('subnet')) return Name.of(word);
   if (picture.gaps.length > 0) return undefined;
   return fail(
+    'bad-placement',
     where,
     `${quote(word)} is no security group or subnet of these files, and no range. ${groupsToChooseFrom(picture)}`,
   );

@@ -1,5 +1,6 @@
 import { Construct, type IConstruct } from 'constructs';
 import type { Declaration } from '../model/declaration';
+import { withId } from '../model/errors';
 import type { Warning } from '../model/warnings';
 import { planStack } from '../plan/plan';
 import type { AclPlan, GroupPlan, Survey } from '../plan/types';
@@ -32,8 +33,11 @@ export abstract class StackPlanner extends Construct {
       validate: () =>
         [...this.declarers.keys()]
           .slice(this.plannedCount)
-          .map(
-            ({ path }) => `${path} came after its stack was planned, and has no rules. Create it outside an aspect.`,
+          .map(({ path }) =>
+            withId(
+              'late-construct',
+              `${path} came after its stack was planned, and has no rules. Create it outside an aspect.`,
+            ),
           ),
     });
   }

@@ -10,6 +10,7 @@ export interface AcmHubSpokeRulesProps extends AcmHubSpokeOptions, VpcOptions {}
 
 /** A Red Hat Advanced Cluster Management hub and its managed clusters. */
 export class AcmHubSpokeRules extends PlatformRules {
+  /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
   public constructor(scope: Construct, id = 'AcmHubSpokeRules', props: AcmHubSpokeRulesProps = {}) {
     super(scope, id, ACM, props);
   }

@@ -5,7 +5,7 @@ import { isPlaceholderGroup } from './lookups';
 import { setTags } from './resources';
 
 /** `SecurityGroup` reads only the VPC's ID, which the plan fills in: the VPC may not be in the stack yet. */
-const VPC_TO_BE_PLANNED = { vpcRef: {} } as IVpc;
+const VPC_TO_BE_PLANNED = { vpcRef: {} } as unknown as IVpc;
 
 export function groupProps(allowAllOutbound: boolean | undefined): SecurityGroupProps {
   // Allow-all has to be inline whatever the app's context says: a standalone egress rule takes it away.

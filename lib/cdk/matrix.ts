@@ -9,6 +9,7 @@ export interface MatrixRulesProps extends MatrixOptions, VpcOptions {}
 
 /** A port table of your own, compiled like the vendors'. */
 export class MatrixRules extends PlatformRules {
+  /** Checks the matrix and creates its roles' groups. The rules follow at synthesis. */
   public constructor(scope: Construct, id: string, props: MatrixRulesProps) {
     super(scope, id, 'matrix prop', props);
   }

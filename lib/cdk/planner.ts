@@ -1,4 +1,4 @@
-import { Annotations, Aspects, Stack } from 'aws-cdk-lib';
+import { Annotations, Aspects, type IAspect, Stack } from 'aws-cdk-lib';
 import type { Construct, IConstruct } from 'constructs';
 import { type FrameworkSurvey, StackPlanner } from '../backend/stack-planner';
 import type { Warning } from '../model/warnings';
@@ -9,6 +9,11 @@ import { surveyCdk } from './survey';
 
 /** Before CDK's own aspects and the user's, which must find the planned resources in place. */
 const ASPECT_PRIORITY = 10;
+
+/** CDK has priorities from 2.172. Older ones need none: all aspects visit a stack before any visits what is in it. */
+interface PrioritizedAspects {
+  add(aspect: IAspect, options: { priority: number }): void;
+}
 
 export class CdkPlanner extends StackPlanner {
   public static of(construct: Construct): StackPlanner {
@@ -21,7 +26,8 @@ export class CdkPlanner extends StackPlanner {
     const visit = (node: IConstruct): void => {
       if (node === stack) this.plan();
     };
-    Aspects.of(stack).add({ visit }, { priority: ASPECT_PRIORITY });
+    const aspects: PrioritizedAspects = Aspects.of(stack);
+    aspects.add({ visit }, { priority: ASPECT_PRIORITY });
     this.node.addValidation({ validate: () => resourceLimitErrors(stack, this.writtenCount) });
   }
 

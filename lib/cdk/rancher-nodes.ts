@@ -17,6 +17,7 @@ export class RancherNodesSecurityGroup extends SecurityGroup {
   /** Every flow that the group lets through, with its purpose and citation. */
   public readonly flows: Flow[];
 
+  /** Creates the group, whose rules follow at synthesis. `id` defaults to the class's name. */
   public constructor(scope: Construct, id = 'RancherNodesSecurityGroup', props: RancherNodesSecurityGroupProps = {}) {
     super(scope, id, groupProps(props.allowAllOutbound));
     const declaration = declareRancherNodes(props, {

@@ -5,11 +5,12 @@ import type { RancherClusterOptions } from '../platforms/rancher/props';
 import { PlatformRules } from './rules';
 import type { VpcOptions } from './vpc-props';
 
-/** Props of `RancherClusterRules`. */
+/** Props of `RancherClusterRules`. Those of the distribution and its network plugin need `version` 2.12 or later. */
 export interface RancherClusterRulesProps extends RancherClusterOptions, VpcOptions {}
 
 /** A Rancher server and a cluster that it manages, with one security group for each role. */
 export class RancherClusterRules extends PlatformRules {
+  /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
   public constructor(scope: Construct, id = 'RancherClusterRules', props: RancherClusterRulesProps = {}) {
     super(scope, id, RANCHER, props);
   }

@@ -1,4 +1,5 @@
 import { CfnResource, STACK_RESOURCE_LIMIT_CONTEXT, type Stack } from 'aws-cdk-lib';
+import { withId } from '../model/errors';
 import { inStack } from './survey';
 
 const MOST_RESOURCES = 500;
@@ -8,9 +9,9 @@ export function resourceLimitErrors(stack: Stack, plannedCount: number): string[
   if (stack.node.tryGetContext(STACK_RESOURCE_LIMIT_CONTEXT) !== undefined) return [];
   const count = inStack(stack).filter((each) => CfnResource.isCfnResource(each)).length;
   if (count <= MOST_RESOURCES) return [];
-  return [
+  const problem =
     `stack ${stack.node.path} has ${count} resources, and CloudFormation takes ${MOST_RESOURCES}. ${plannedCount} of ` +
-      'them are rules, network ACLs and their entries. Give the constructs a stack of their own, or fewer subnets, ' +
-      'or fewer ranges with Hosts.covering.',
-  ];
+    'them are rules, network ACLs and their entries. Give the constructs a stack of their own, or fewer subnets, ' +
+    'or fewer ranges with Hosts.covering.';
+  return [withId('too-many-resources', problem)];
 }

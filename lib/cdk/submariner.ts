@@ -4,11 +4,12 @@ import { SUBMARINER, type SubmarinerOptions } from '../platforms/submariner';
 import { PlatformRules } from './rules';
 import type { VpcOptions } from './vpc-props';
 
-/** Props of `SubmarinerRules`. */
+/** Props of `SubmarinerRules`. `version` is Submariner's own, not ACM's. */
 export interface SubmarinerRulesProps extends SubmarinerOptions, VpcOptions {}
 
-/** Submariner in one cluster: its tunnels to other clusters, and the way to them. The cluster's own flows are apart. */
+/** Submariner in one cluster: its tunnels to other clusters, and the way to them. The cluster needs its own construct too. */
 export class SubmarinerRules extends PlatformRules {
+  /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
   public constructor(scope: Construct, id = 'SubmarinerRules', props: SubmarinerRulesProps = {}) {
     super(scope, id, SUBMARINER, props);
   }

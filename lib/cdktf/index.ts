@@ -9,4 +9,3 @@ export * from './rancher';
 export * from './rancher-nodes';
 export * from './rke2';
 export * from './submariner';
-export * from './vpc-props';

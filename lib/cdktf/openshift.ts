@@ -10,6 +10,7 @@ export interface OpenShiftClusterRulesProps extends OpenShiftOptions, VpcOptions
 
 /** An OpenShift cluster, with one security group for each role. */
 export class OpenShiftClusterRules extends PlatformRules {
+  /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
   public constructor(scope: Construct, id = 'OpenShiftClusterRules', props: OpenShiftClusterRulesProps = {}) {
     super(scope, id, OPENSHIFT, props);
   }
@@ -30,6 +31,7 @@ export interface OpenShiftMasterRulesProps extends OpenShiftOptions, VpcOptions 
 
 /** The masters' side of an OpenShift cluster. The workers are only referred to. */
 export class OpenShiftMasterRules extends PlatformRules {
+  /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
   public constructor(scope: Construct, id = 'OpenShiftMasterRules', props: OpenShiftMasterRulesProps = {}) {
     super(scope, id, OPENSHIFT_MASTERS, props);
   }
@@ -45,6 +47,7 @@ export interface OpenShiftWorkerRulesProps extends OpenShiftOptions, VpcOptions 
 
 /** The workers' side of an OpenShift cluster. The masters are only referred to. */
 export class OpenShiftWorkerRules extends PlatformRules {
+  /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
   public constructor(scope: Construct, id = 'OpenShiftWorkerRules', props: OpenShiftWorkerRulesProps = {}) {
     super(scope, id, OPENSHIFT_WORKERS, props);
   }

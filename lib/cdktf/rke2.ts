@@ -10,6 +10,7 @@ export interface Rke2RulesProps extends ServerAgentOptions, VpcOptions {}
 
 /** An RKE2 cluster, with one security group for each role. */
 export class Rke2Rules extends PlatformRules {
+  /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
   public constructor(scope: Construct, id = 'Rke2Rules', props: Rke2RulesProps = {}) {
     super(scope, id, RKE2, props);
   }

@@ -1,7 +1,7 @@
 /** Where a construct's groups and ACLs are created. */
 export interface VpcOptions {
   /**
-   * The ID of the VPC.
+   * The ID of the VPC in which groups and network ACLs are created.
    *
    * @default - the stack's only VPC or else, with a warning, the account's default VPC
    */

@@ -27,7 +27,7 @@ export class Arguments<Flag extends string> {
       }));
     } catch (error) {
       const [problem] = (error as Error).message.split(/\.\s/);
-      fail(command, `${problem}. It takes ${flags.map((flag) => `--${flag}`).join(', ')}. See --help.`);
+      fail('bad-argument', command, `${problem}. It takes ${flags.map((flag) => `--${flag}`).join(', ')}. See --help.`);
     }
   }
 
@@ -40,24 +40,26 @@ export class Arguments<Flag extends string> {
     const other = more.find((each) => each !== value);
     return other === undefined
       ? value
-      : fail(`--${flag}`, `it is given as ${quote(value)} and as ${quote(other)}. Keep one.`);
+      : fail('bad-argument', `--${flag}`, `it is given as ${quote(value)} and as ${quote(other)}. Keep one.`);
   }
 
   public required(flag: Flag, wanted: string): string {
-    return this.optional(flag) ?? fail(this.command, `--${flag} is missing. Give ${wanted}.`);
+    return this.optional(flag) ?? fail('bad-argument', this.command, `--${flag} is missing. Give ${wanted}.`);
   }
 
   /** The one word that is no flag. */
   public subject(wanted: string): string {
-    if (this.words.length > 1) fail(this.command, `${quote(this.words[1])} is one word too many. See --help.`);
-    return this.words[0] ?? fail(this.command, `give ${wanted}.`);
+    if (this.words.length > 1)
+      fail('bad-argument', this.command, `${quote(this.words[1])} is one word too many. See --help.`);
+    return this.words[0] ?? fail('bad-argument', this.command, `give ${wanted}.`);
   }
 
   /** The values of `--flag name=value`, by name. */
   public pairs(flag: Flag): Map<string, string[]> {
     const pairs = this.all(flag).map((pair) => {
       const [, name, value] =
-        /^\s*([^=]*[^=\s])\s*=(.*)$/s.exec(pair) ?? fail(`--${flag}`, `${quote(pair)} is no NAME=VALUE. Give both.`);
+        /^\s*([^=]*[^=\s])\s*=(.*)$/s.exec(pair) ??
+        fail('bad-argument', `--${flag}`, `${quote(pair)} is no NAME=VALUE. Give both.`);
       return { name, value: value.trim() };
     });
     return new Map(
@@ -68,7 +70,9 @@ export class Arguments<Flag extends string> {
   /** The same, where a name has one value. */
   public settings(flag: Flag): Map<string, string> {
     const only = (name: string, [value, ...more]: string[]): string =>
-      more.every((each) => each === value) ? value : fail(`--${flag} ${name}`, 'it is given two values. Keep one.');
+      more.every((each) => each === value)
+        ? value
+        : fail('bad-argument', `--${flag} ${name}`, 'it is given two values. Keep one.');
     return new Map([...this.pairs(flag)].map(([name, values]) => [name, only(name, values)]));
   }
 }
@@ -78,7 +82,7 @@ export function choose<T>(where: string, name: string | undefined, choices: Read
   const found = Object.entries(choices).find(([each]) => each === (name?.toLowerCase() ?? each));
   return found
     ? found[1]
-    : fail(where, `${quote(name)} is no choice. Give one of: ${Object.keys(choices).join(', ')}.`);
+    : fail('bad-argument', where, `${quote(name)} is no choice. Give one of: ${Object.keys(choices).join(', ')}.`);
 }
 
 /** Commas separate, except in the key of a Terraform address. */
@@ -87,6 +91,6 @@ export function splitList(where: string, values: readonly string[]): string[] {
     const words = (value.match(/(?:\[[^[\]]*\]|[^,\n])+/g) ?? []).map((word) => word.trim()).filter(Boolean);
     return words.length > 0
       ? words
-      : fail(where, 'nothing is given. If a shell variable was to, see whether it is set.');
+      : fail('bad-argument', where, 'nothing is given. If a shell variable was to, see whether it is set.');
   });
 }

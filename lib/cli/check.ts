@@ -17,7 +17,7 @@ export function check(words: readonly string[]): Outcome {
   const args = new Arguments('check', words, ['platform', 'role', 'set', 'parameter', 'format']);
   const report = choose('--format', args.optional('format'), REPORTS);
   const given = readSubject(args.required('platform', A_PLATFORM));
-  if (args.words.length === 0) fail('check', 'no file is named. Name some, or - for standard input.');
+  if (args.words.length === 0) fail('bad-argument', 'check', 'no file is named. Name some, or - for standard input.');
   const pairs = args.pairs('role');
 
   const documents = unique(args.words).flatMap((path) => parseDocuments(readSource(path)));

@@ -33,7 +33,7 @@ function renderHost(words: readonly string[], spell: (firewall: HostFirewall) =>
   const table = chooseTable(forRoles(subject, [role]), args.settings('set'));
   const { roles } = table.platform;
   if (!roles.includes(role))
-    fail('--for', `${quote(role)} is no role of ${table.title}. Give one of: ${roles.join(', ')}.`);
+    fail('unknown-party', '--for', `${quote(role)} is no role of ${table.title}. Give one of: ${roles.join(', ')}.`);
 
   const places = [...readRoles(table, args.pairs('role'))].map(
     ([name, list]) => [name, rangesOf(`--role ${name}`, list)] as const,
@@ -57,6 +57,7 @@ function rangesOf(where: string, words: readonly string[]): Cidr[] {
       /^[\da-f:.]*[\d:]/i.test(word) && /[.:]/.test(word)
         ? readCidr(where, word)
         : fail(
+            'bad-range',
             where,
             `${quote(word)} is no address range, and a host's firewall knows no groups. Give ranges such as 192.0.2.0/24.`,
           ),
@@ -66,14 +67,19 @@ function rangesOf(where: string, words: readonly string[]): Cidr[] {
 function renderPolicy(words: readonly string[]): Outcome {
   const args = new Arguments('render network-policy', words, POLICY_FLAGS);
   const subject = readSubject(args.required('platform', 'acm'));
-  if (subject.platform !== ACM) fail('--platform', `${quote(subject.name)} has no table of namespaces. Only acm has.`);
+  if (subject.platform !== ACM)
+    fail('bad-argument', '--platform', `${quote(subject.name)} has no table of namespaces. Only acm has.`);
   // The table is the same in every edition, but a version that there is none for is refused as elsewhere.
   chooseTable(subject, new Map());
   const role = args.required('for', `one of: ${ACM.roles.join(', ')}`);
   const table = choose('--for', role, ACM_NAMESPACES);
   const namespace = args.optional('namespace') ?? table.namespace;
   if (!NAMESPACE.test(namespace)) {
-    fail('--namespace', `${quote(namespace)} is no namespace's name. Give up to 63 lower-case letters, digits and -.`);
+    fail(
+      'bad-argument',
+      '--namespace',
+      `${quote(namespace)} is no namespace's name. Give up to 63 lower-case letters, digits and -.`,
+    );
   }
   return { output: renderNetworkPolicy(`${ACM.name}, ${role}`, { ...table, namespace }) };
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { quote } from '../model/errors';
+import { quote, withId } from '../model/errors';
 import { oneLine } from '../render/text';
 import type { Outcome } from './arguments';
 import { check } from './check';
@@ -36,5 +36,6 @@ function dispatch([name, ...rest]: readonly string[]): Outcome {
   }
   const command = COMMANDS.get(name);
   if (command) return command(rest);
-  throw new Error(`${quote(name)} is no command. Give one of: ${[...COMMANDS.keys()].join(', ')}. See --help.`);
+  const names = [...COMMANDS.keys()].join(', ');
+  throw new Error(withId('bad-argument', `${quote(name)} is no command. Give one of: ${names}. See --help.`));
 }

@@ -31,7 +31,7 @@ export function readSubject(word: string): Subject {
   const [, name = word, version] = (!existsSync(word) && /^(.+)@([^@/\\]*)$/.exec(word)) || [];
   const [key, platform] = Object.entries(PLATFORMS).find(([each]) => each === name.toLowerCase()) ?? [];
   if (key !== undefined && platform) return { name: key, platform, version };
-  if (!existsSync(name)) fail(name, `there is no such platform or file. Give ${A_PLATFORM}.`);
+  if (!existsSync(name)) fail('bad-argument', name, `there is no such platform or file. Give ${A_PLATFORM}.`);
   return { name, platform: readMatrixFile(name).platform, version };
 }
 
@@ -47,7 +47,7 @@ export function forRoles(subject: Subject, ...lists: readonly (readonly (string 
 
 export function chooseTable({ name, platform, version }: Subject, typed: ReadonlyMap<string, string>): ChosenTable {
   const settings = new Map<string, OptionValue>([...typed].map(([key, text]) => [key, valueOf(key, text)]));
-  if (version !== undefined && typed.has('version')) fail(name, 'the version is given twice. Keep one.');
+  if (version !== undefined && typed.has('version')) fail('bad-version', name, 'the version is given twice. Keep one.');
   if (version !== undefined) settings.set('version', version);
   const { editions, warnings } = chooseEditions(name, platform, Object.fromEntries(settings));
   const title = titleOf(platform, editions[0]);
@@ -56,6 +56,7 @@ export function chooseTable({ name, platform, version }: Subject, typed: Readonl
   const stranger = [...typed.keys()].find((key) => ![...options, ...TEXT_SETTINGS].includes(key));
   if (stranger !== undefined) {
     fail(
+      'does-not-apply',
       '--set',
       `${quote(stranger)} is no option of ${title}. Give one of: ${[...options, ...TEXT_SETTINGS].join(', ')}.`,
     );
@@ -90,11 +91,15 @@ export function readRoles(table: ChosenTable, pairs: ReadonlyMap<string, readonl
   return new Map(
     [...pairs].map(([name, values]) => {
       if (!parties.includes(name))
-        fail('--role', `${quote(name)} is no party of ${table.title}. Give one of: ${parties.join(', ')}.`);
+        fail(
+          'unknown-party',
+          '--role',
+          `${quote(name)} is no party of ${table.title}. Give one of: ${parties.join(', ')}.`,
+        );
       const needs = table.outsideParties.get(name)?.needs;
       const words = splitList(`--role ${name}`, values);
       if (needs !== undefined && !table.settings.has(needs) && words.join() !== NOBODY) {
-        fail(`--role ${name}`, `the vendor gives no port for it. Give --set ${needs}=PORT too.`);
+        fail('bad-option', `--role ${name}`, `the vendor gives no port for it. Give --set ${needs}=PORT too.`);
       }
       return [name, words];
     }),
@@ -111,7 +116,8 @@ function valueOf(name: string, text: string): OptionValue {
 function portsOf(range: string | undefined): Ports | undefined {
   if (range === undefined) return undefined;
   return (
-    parsePorts(`tcp ${range}`) ?? fail('--set ephemeralPorts', `${quote(range)} is no range of ports. Give FIRST-LAST.`)
+    parsePorts(`tcp ${range}`) ??
+    fail('bad-ports', '--set ephemeralPorts', `${quote(range)} is no range of ports. Give FIRST-LAST.`)
   );
 }
 

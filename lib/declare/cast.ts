@@ -53,7 +53,7 @@ export function castParties(
     const hosts = !inputs.has(name) && defaultRanges ? CommonHosts.cidrs(...defaultRanges) : inputs.get(name);
     const party = hosts === undefined ? undefined : read(name, hosts);
     if (party && !isNobody(party) && needs !== undefined && !inputs.has(needs)) {
-      fail(`${path}: ${name}`, `the vendor gives no port for it. Set ${needs} too.`);
+      fail('bad-option', `${path}: ${name}`, `the vendor gives no port for it. Set ${needs} too.`);
     }
     parties.set(name, party && platform.roles.includes(name) ? onlyReferredTo(party) : party);
   }

@@ -87,13 +87,13 @@ function refuseBadVpc(options: object, { path, dialect: { vpcProp }, vpcId }: De
   const given = (options as Record<string, unknown>)[vpcProp];
   if (given !== undefined && (typeof vpcId !== 'string' || vpcId === '')) {
     const wanted = vpcProp === 'vpc' ? 'a VPC construct' : "the VPC's ID";
-    fail(`${path}: ${vpcProp}`, `${quote(given)} names no VPC. Give ${wanted}.`);
+    fail('no-vpc', `${path}: ${vpcProp}`, `${quote(given)} names no VPC. Give ${wanted}.`);
   }
 }
 
 function refuseUnwritableGroups(path: string, parties: readonly Party[]): void {
   for (const party of parties) {
     const problem = party.groups.find((group) => group.problem !== undefined)?.problem;
-    if (problem !== undefined) fail(`${path}: ${party.name}`, problem);
+    if (problem !== undefined) fail('unwritable-group', `${path}: ${party.name}`, problem);
   }
 }

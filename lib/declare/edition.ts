@@ -30,9 +30,14 @@ export function chooseEditions(path: string, platform: Platform, props: CommonOp
 
   const where = `${path}: upgradeFrom`;
   const origin = match(where, platform, upgradeFrom);
-  if (!target) fail(where, `${quote(upgradeFrom)} needs the version that the upgrade leads to. Set version.`);
+  if (!target)
+    fail('bad-version', where, `${quote(upgradeFrom)} needs the version that the upgrade leads to. Set version.`);
   if (compareVersions(origin.version, target.version) > 0) {
-    fail(where, `${quote(upgradeFrom)} is newer than version ${quote(version)}. Swap the two, also for a rollback.`);
+    fail(
+      'bad-version',
+      where,
+      `${quote(upgradeFrom)} is newer than version ${quote(version)}. Swap the two, also for a rollback.`,
+    );
   }
   return { editions: unique([target.edition, origin.edition]), warnings: [...target.warnings, ...origin.warnings] };
 }
@@ -53,16 +58,18 @@ export function listVersions(editions: readonly Edition[]): string {
 function match(where: string, platform: Platform, text: unknown): Match {
   const { name, editions, versionHint } = platform;
   const example =
-    editions[0].version ?? fail(where, `${quote(text)} does not apply: ${name} has no versions. Remove it.`);
+    editions[0].version ??
+    fail('bad-version', where, `${quote(text)} does not apply: ${name} has no versions. Remove it.`);
   const known = [`There are tables for ${name} ${listVersions(editions)}.`, versionHint ?? []].flat().join(' ');
   const version = parseVersion(text);
-  if (!version) fail(where, `${quote(text)} is no version. Give it as text, such as '${example}'. ${known}`);
+  if (!version)
+    fail('bad-version', where, `${quote(text)} is no version. Give it as text, such as '${example}'. ${known}`);
 
   const sameMajor = editions.filter((each) => parseVersion(each.version)?.major === version.major);
   const minorOf = (each?: string): number => Number(parseVersion(each)?.minor);
   const older = sameMajor.filter((each) => minorOf(each.version) <= version.minor).at(-1);
   const edition = older ?? sameMajor.at(0);
-  if (!edition) fail(where, `no table serves ${name} ${quote(text)}. ${known} Give one of those.`);
+  if (!edition) fail('bad-version', where, `no table serves ${name} ${quote(text)}. ${known} Give one of those.`);
   if (older && version.minor <= minorOf(older.lastVersion ?? older.version)) return { edition, version, warnings: [] };
 
   const warning =

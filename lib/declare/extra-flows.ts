@@ -58,7 +58,14 @@ function readEnd(name: string, hosts: unknown, context: ExtraFlowContext): Party
 
 function namedParty(where: string, name: string, parties: ExtraFlowContext['parties']): Party {
   if (!parties.has(name)) {
-    fail(where, `${quote(name)} is no party of this construct. Give one of: ${[...parties.keys()].join(', ')}.`);
+    fail(
+      'unknown-party',
+      where,
+      `${quote(name)} is no party of this construct. Give one of: ${[...parties.keys()].join(', ')}.`,
+    );
   }
-  return parties.get(name) ?? fail(where, `${quote(name)} is not set. Give the construct that prop, or Hosts.none().`);
+  return (
+    parties.get(name) ??
+    fail('unknown-party', where, `${quote(name)} is not set. Give the construct that prop, or Hosts.none().`)
+  );
 }

@@ -7,16 +7,20 @@ import { readList, readText } from './values';
 
 export function readPortList(where: string, value: readonly Ports[] | undefined): readonly Ports[] {
   const list = readList(where, value);
-  if (list.length === 0) fail(where, 'no port is listed. List some, or Ports.allTraffic() for all.');
+  if (list.length === 0) fail('bad-ports', where, 'no port is listed. List some, or Ports.allTraffic() for all.');
   for (const ports of list) readPorts(where, ports);
   return list;
 }
 
 export function readPurpose(where: string, value: unknown, dialect: Dialect): string {
   const purpose = readText(where, value);
-  if (purpose.trim() === '') fail(where, `${quote(purpose)} is empty. Say what the flow is for.`);
+  if (purpose.trim() === '') fail('bad-text', where, `${quote(purpose)} is empty. Say what the flow is for.`);
   if (['token', 'list'].includes(dialect.kindOf(purpose))) {
-    fail(where, `${quote(purpose)} holds a token, which might not fit a rule's description. Give plain text.`);
+    fail(
+      'bad-text',
+      where,
+      `${quote(purpose)} holds a token, which might not fit a rule's description. Give plain text.`,
+    );
   }
   return purpose;
 }

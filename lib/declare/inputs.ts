@@ -29,7 +29,7 @@ export function readInputs(
     const having = known.includes(name) ? [] : platform.editions.filter((edition) => namesOf(edition).includes(name));
     if (having.length > 0) {
       const wayOut = `Remove it, or set version to one that has it: ${listVersions(having)}.`;
-      fail(path, `${name}: ${quote(value)} does not apply to ${owner}. ${wayOut}`);
+      fail('does-not-apply', path, `${name}: ${quote(value)} does not apply to ${owner}. ${wayOut}`);
     }
   }
   refuseUnknownKeys(path, props, known, owner);

@@ -8,7 +8,8 @@ import { readGiven, refuseUnknownKeys } from './values';
 
 /** Declares a user's matrix, whose parties and options are in maps so that no name can clash with a prop's. */
 export function declareMatrix(props: Partial<MatrixOptions>, context: DeclareContext): Declaration {
-  if (props.matrix === undefined) fail(context.path, 'matrix is not set. Give your roles and flows there.');
+  if (props.matrix === undefined)
+    fail('bad-matrix', context.path, 'matrix is not set. Give your roles and flows there.');
   const platform = readMatrix(`${context.path}: matrix`, props.matrix, context.dialect);
   const readMaps: typeof readInputs = (path, _, { editions: [edition], otherProps }) => {
     const { parties = {}, options = {}, sshClients } = props;

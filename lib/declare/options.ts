@@ -66,8 +66,8 @@ class Choice {
 
     const context = this.withValuesOf(Object.keys(when));
     const reason = Object.entries(refused).find(([each]) => each === value)?.[1];
-    if (reason !== undefined) fail(where, `${quote(value)} is refused${context}. ${reason}`);
-    return fail(where, `${quote(value)} is no choice${context}. Give one of ${listOf(choices)}.`);
+    if (reason !== undefined) fail('bad-option', where, `${quote(value)} is refused${context}. ${reason}`);
+    return fail('bad-option', where, `${quote(value)} is no choice${context}. Give one of ${listOf(choices)}.`);
   }
 
   private defaultOf({ name, choices, defaultChoice, ifUnset }: Option): OptionValue | undefined {
@@ -88,6 +88,7 @@ class Choice {
     const nearest = misses.filter(({ names }) => names.length === fewest);
     const needs = nearest.map(({ when, names }) => names.map((name) => `${name} ${quote(when[name])}`).join(' and '));
     return fail(
+      'does-not-apply',
       `${this.path}: ${cases[0].name}`,
       `${quote(value)} does not apply${this.withValuesOf(nearest.flatMap(({ names }) => names))}. ` +
         `Remove it, or set ${unique(needs).join(', or ')}.`,

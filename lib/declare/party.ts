@@ -48,9 +48,13 @@ export function readParty(path: string, name: string, places: readonly Place[], 
         break;
       }
       case 'role':
-        return fail(reader.where, `Hosts.role(${quote(place.name)}) works in extraFlows only. Say where the party is.`);
+        return fail(
+          'bad-hosts',
+          reader.where,
+          `Hosts.role(${quote(place.name)}) works in extraFlows only. Say where the party is.`,
+        );
       case 'refused':
-        return fail(reader.where, place.problem);
+        return fail('bad-hosts', reader.where, place.problem);
     }
   }
   const covers = fleets.map(({ cover }) => cover);

@@ -49,6 +49,7 @@ export class PlaceReader {
       if (range && isKnown(range)) listed.push(range);
       else if (range) {
         fail(
+          'bad-hosts',
           this.where,
           `${quote(text)} is a token, and Hosts.covering needs each range's value. ` +
             'Give it to Hosts.cidrs, beside the covering in a Hosts.union.',
@@ -69,6 +70,7 @@ export class PlaceReader {
   public subnetToBeLookedUp(): DeclaredSubnet {
     if (!this.dialect.isLookupPending()) {
       fail(
+        'bad-hosts',
         this.where,
         'Hosts.subnets() was given no subnet. Check that the VPC has subnets of that kind, or use Hosts.none() for nobody.',
       );
@@ -86,12 +88,13 @@ export class PlaceReader {
 
   public id(text: string, shape: IdShape): string {
     if (this.kindOf(text, shape.what) !== 'text' || shape.pattern.test(text.trim())) return text.trim();
-    return fail(this.where, `${quote(text)} is no ${shape.what}. Give one such as '${shape.example}'.`);
+    return fail('bad-hosts', this.where, `${quote(text)} is no ${shape.what}. Give one such as '${shape.example}'.`);
   }
 
   private kindOf(text: unknown, what: string): ReturnType<Dialect['kindOf']> {
     if (typeof text !== 'string') {
       fail(
+        'bad-hosts',
         this.where,
         `${quote(text)} is no ${what}. Give a string${Array.isArray(text) ? ', or spread the list' : ''}.`,
       );
@@ -99,6 +102,7 @@ export class PlaceReader {
     const kind = this.dialect.kindOf(text);
     if (kind === 'list') {
       fail(
+        'bad-hosts',
         this.where,
         `${quote(text)} is a list token, whose length is unknown until deployment. ` +
           'Pick its elements one by one, with Fn.select in CDK or Fn.element in CDKTF.',

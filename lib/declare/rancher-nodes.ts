@@ -19,6 +19,7 @@ export function declareRancherNodes(options: RancherNodesOptions, context: Decla
   const declaration = declare(RANCHER_NODES, options, { ...context, selfRole: ROLE, ownProps, createGroup });
   if (name === NODE_DRIVER_MARK && NODE_DRIVER_MARK in declaration.tags) {
     fail(
+      'node-driver-group',
       path,
       `the group is both named and tagged "${NODE_DRIVER_MARK}", so Rancher's node driver would take it for its own ` +
         'and open it to the world. Change securityGroupName, or drop the tag.',

@@ -46,7 +46,7 @@ export function readMatrix(where: string, matrix: Matrix, dialect: Dialect): Pla
 
   const party = new Set<string>();
   const roles = readNames(`${where}.roles`, matrix.roles, party);
-  if (roles.length === 0) fail(`${where}.roles`, 'no role is listed. Name at least one kind of machine.');
+  if (roles.length === 0) fail('bad-matrix', `${where}.roles`, 'no role is listed. Name at least one kind of machine.');
   const outsideParties = Object.fromEntries([
     ...readNames(`${where}.outsideParties`, matrix.outsideParties, party).map((each) => [each, {}]),
     ...readNames(`${where}.optionalParties`, matrix.optionalParties, party).map((each) => [each, OPTIONAL]),
@@ -60,7 +60,7 @@ export function readMatrix(where: string, matrix: Matrix, dialect: Dialect): Pla
   const flows = readList(`${where}.flows`, matrix.flows).map((flow, index) =>
     readFlow(`${where}.flows[${index}]`, flow, { declared, dialect, place: `flows[${index}] of the matrix ${name}` }),
   );
-  if (flows.length === 0) fail(`${where}.flows`, 'no flow is listed. List at least one.');
+  if (flows.length === 0) fail('bad-matrix', `${where}.flows`, 'no flow is listed. List at least one.');
 
   const editionOf = (version?: string): Edition => ({
     version,
@@ -82,11 +82,12 @@ function readFlow(
   const at = (field: keyof MatrixFlow): string => `${place}.${field} (${quote(purpose)})`;
   const known = (field: keyof MatrixFlow, kind: keyof Declared, names: readonly string[]): string[] => {
     const all = context.declared[kind];
-    if (readList(at(field), names).length === 0) fail(at(field), `no ${kind} is listed. List at least one.`);
+    if (readList(at(field), names).length === 0)
+      fail('bad-matrix', at(field), `no ${kind} is listed. List at least one.`);
     return names.map((name) => {
       if (all.has(name)) return name;
       const others = all.size > 0 ? `, or give one of: ${[...all].join(', ')}` : '';
-      return fail(at(field), `${quote(name)} is no ${kind} of the matrix. Declare it there${others}.`);
+      return fail('bad-matrix', at(field), `${quote(name)} is no ${kind} of the matrix. Declare it there${others}.`);
     });
   };
   return {
@@ -104,19 +105,22 @@ function readFlow(
 function readTitle(where: string, value: unknown, dialect: Dialect): string {
   const title = readGroupText(where, value, dialect);
   if (dialect.kindOf(title) === 'text' && title.trim() !== '' && title.length <= LONGEST_TITLE) return title;
-  return fail(where, `${quote(title)} is no name. Give plain text of 1 to ${LONGEST_TITLE} characters.`);
+  return fail('bad-matrix', where, `${quote(title)} is no name. Give plain text of 1 to ${LONGEST_TITLE} characters.`);
 }
 
 /** Adds the names to those that are `taken`. */
 function readNames(where: string, names: readonly string[] | undefined, taken: Set<string>): string[] {
   return readList(where, names).map((name) => {
     if (!NAME.test(readText(where, name))) {
-      fail(where, `${quote(name)} is no name. Give a letter and then up to 63 letters, digits, - or _.`);
+      fail('bad-matrix', where, `${quote(name)} is no name. Give a letter and then up to 63 letters, digits, - or _.`);
     }
     // The constructs library takes a child with such a name for one that it already has.
-    if (name in Object.prototype) fail(where, `${quote(name)} is reserved by JavaScript. Choose another name.`);
-    if (name === SSH_CLIENTS) fail(where, `${quote(name)} is a prop of every construct. Use that, or another name.`);
-    if (taken.has(name)) fail(where, `${quote(name)} is declared twice. Give each party and option its own name.`);
+    if (name in Object.prototype)
+      fail('bad-matrix', where, `${quote(name)} is reserved by JavaScript. Choose another name.`);
+    if (name === SSH_CLIENTS)
+      fail('bad-matrix', where, `${quote(name)} is a prop of every construct. Use that, or another name.`);
+    if (taken.has(name))
+      fail('bad-matrix', where, `${quote(name)} is declared twice. Give each party and option its own name.`);
     taken.add(name);
     return name;
   });
@@ -128,7 +132,7 @@ function readVersions(where: string, versions: readonly string[] | undefined): s
     .map((text) => {
       const version = parseVersion(text);
       if (version && MINOR_VERSION.test(text)) return { text, ...version };
-      return fail(where, `${quote(text)} is no version. Give major.minor as text, such as '3.10'.`);
+      return fail('bad-matrix', where, `${quote(text)} is no version. Give major.minor as text, such as '3.10'.`);
     })
     .sort(compareVersions)
     .map(({ text }) => text);

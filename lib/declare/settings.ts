@@ -43,14 +43,18 @@ export function readSettings(path: string, props: CommonOptions, dialect: Dialec
 
 export function readPorts(where: string, value: unknown): Traffic {
   const ports = value as Partial<Ports> | undefined;
-  if (!ports?._traffic) fail(where, `${quote(value)} is no Ports. Make one, such as Ports.tcp(port).`);
-  return ports._problem === undefined ? ports._traffic : fail(where, ports._problem);
+  if (!ports?._traffic) fail('bad-ports', where, `${quote(value)} is no Ports. Make one, such as Ports.tcp(port).`);
+  return ports._problem === undefined ? ports._traffic : fail('bad-ports', where, ports._problem);
 }
 
 export function readEphemeralPorts(where: string, ports: Ports | undefined): Required<Traffic> {
   const traffic = ports === undefined ? DEFAULT_EPHEMERAL_PORTS : readPorts(where, ports);
   if (hasPorts(traffic) && traffic.protocol === 'tcp') return traffic;
-  return fail(where, `${describeTraffic(traffic)} is no TCP range. Give a Ports.tcpRange: it serves UDP too.`);
+  return fail(
+    'bad-ports',
+    where,
+    `${describeTraffic(traffic)} is no TCP range. Give a Ports.tcpRange: it serves UDP too.`,
+  );
 }
 
 function readQuotas(where: string, quotas: Quotas): Required<Quotas> {
@@ -64,6 +68,6 @@ function readWarningIds(where: string, ids: readonly string[] | undefined): stri
   return readList(where, ids).map(
     (id) =>
       WARNING_IDS.find((known) => known === id) ??
-      fail(where, `${quote(id)} is no warning's id. Give one of: ${WARNING_IDS.join(', ')}.`),
+      fail('bad-value', where, `${quote(id)} is no warning's id. Give one of: ${WARNING_IDS.join(', ')}.`),
   );
 }

@@ -16,6 +16,7 @@ export function readGroupText(where: string, value: unknown, dialect: Dialect): 
   const misfit = NOT_FOR_GROUPS.exec(text)?.[0];
   if (misfit === undefined) return text;
   return fail(
+    'bad-text',
     where,
     `${quote(text)} has ${quote(misfit)}, which EC2 refuses. Use letters, digits, spaces and ._-:/()#,@[]+=&;{}!$* only.`,
   );
@@ -24,18 +25,21 @@ export function readGroupText(where: string, value: unknown, dialect: Dialect): 
 export function readGroupName(where: string, value: unknown, dialect: Dialect): string {
   const name = readGroupText(where, value, dialect);
   if (name.trim().toLowerCase() === 'default')
-    fail(where, `${quote(name)} is the name of the VPC's own group. Rename it.`);
-  return /^\s*sg-/i.test(name) ? fail(where, `${quote(name)} starts with sg-, which EC2 refuses. Rename it.`) : name;
+    fail('bad-text', where, `${quote(name)} is the name of the VPC's own group. Rename it.`);
+  return /^\s*sg-/i.test(name)
+    ? fail('bad-text', where, `${quote(name)} starts with sg-, which EC2 refuses. Rename it.`)
+    : name;
 }
 
 export function readTags(where: string, value: unknown, dialect: Dialect): Record<string, string> {
   const entries = readEntries(where, value);
   if (entries.length > MOST_TAGS)
-    fail(where, `${entries.length} tags are too many for EC2. Give at most ${MOST_TAGS}.`);
+    fail('bad-text', where, `${entries.length} tags are too many for EC2. Give at most ${MOST_TAGS}.`);
   return Object.fromEntries(
     entries.map(([key, text]) => {
       readBoundedText(where, key, 1, LONGEST_TAG_KEY, dialect);
-      if (/^aws:/i.test(key) || key === ROLE_TAG) fail(where, `the key ${quote(key)} is reserved. Choose another.`);
+      if (/^aws:/i.test(key) || key === ROLE_TAG)
+        fail('bad-text', where, `the key ${quote(key)} is reserved. Choose another.`);
       return [key, readBoundedText(`${where}: ${key}`, text, 0, LONGEST_TAG_VALUE, dialect)];
     }),
   );
@@ -44,11 +48,15 @@ export function readTags(where: string, value: unknown, dialect: Dialect): Recor
 function readBoundedText(where: string, value: unknown, shortest: number, longest: number, dialect: Dialect): string {
   const text = readText(where, value);
   if (text.includes(DYNAMIC_REFERENCE)) {
-    fail(where, `${quote(text)} would be read as a dynamic reference. Pass a token if you mean one, or reword it.`);
+    fail(
+      'bad-text',
+      where,
+      `${quote(text)} would be read as a dynamic reference. Pass a token if you mean one, or reword it.`,
+    );
   }
   const { length } = Array.from(text);
   if (dialect.kindOf(text) !== 'token' && (length < shortest || length > longest)) {
-    fail(where, `${quote(text)} has ${length} characters. EC2 takes ${shortest} to ${longest}.`);
+    fail('bad-text', where, `${quote(text)} has ${length} characters. EC2 takes ${shortest} to ${longest}.`);
   }
   return text;
 }

@@ -15,7 +15,8 @@ const WAY_OUT = "Give valid JSON or YAML, whole, and each command's output in a 
 /** The JSON value, or the YAML documents, that a file holds. There is at least one. */
 export function parseDocuments(source: Source): Field[] {
   const values = parse(source).filter((value) => value !== null && value !== '');
-  if (values.length === 0) fail(source.name, 'it is empty. If a command was to write it, see whether that failed.');
+  if (values.length === 0)
+    fail('unreadable-file', source.name, 'it is empty. If a command was to write it, see whether that failed.');
   refuseRunaway(source, values);
   return values.map((value, index) => Field.root(value, source, index));
 }
@@ -33,7 +34,7 @@ function parseJson({ name, text }: Source): unknown {
     const before = text.slice(0, offsetOf(message, text));
     const column = before.length - before.lastIndexOf('\n');
     const cause = message.replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, '');
-    return fail(`${name}: line ${before.split('\n').length}, column ${column}`, `${cause}. ${WAY_OUT}`);
+    return fail('bad-syntax', `${name}: line ${before.split('\n').length}, column ${column}`, `${cause}. ${WAY_OUT}`);
   }
 }
 
@@ -47,13 +48,18 @@ function offsetOf(message: string, text: string): number {
 
 function parseYaml({ name, text }: Source): unknown[] {
   if (text.length > LONGEST_YAML) {
-    fail(name, `it is larger than the limit for YAML of ${LONGEST_YAML / MEGABYTE} MB. Write it again as JSON.`);
+    fail(
+      'over-limit',
+      name,
+      `it is larger than the limit for YAML of ${LONGEST_YAML / MEGABYTE} MB. Write it again as JSON.`,
+    );
   }
   try {
     return loadYaml().loadAll(text, { schema: yamlSchema(), maxDepth: DEEPEST_NESTING });
   } catch (error) {
     const { mark, reason, message } = error as YAMLException;
     return fail(
+      'bad-syntax',
       mark ? `${name}: line ${mark.line + 1}, column ${mark.column + 1}` : name,
       `${reason ?? message}. ${WAY_OUT}`,
     );
@@ -66,11 +72,16 @@ function refuseRunaway({ name, text }: Source, values: readonly unknown[]): void
   const walk = (value: unknown, depth: number): void => {
     budget -= typeof value === 'string' ? value.length + 1 : 1;
     if (budget < 0) {
-      fail(name, `its aliases add more than the limit of ${MOST_ADDED_BY_ALIASES / MEGABYTE} MB. Nest fewer of them.`);
+      fail(
+        'over-limit',
+        name,
+        `its aliases add more than the limit of ${MOST_ADDED_BY_ALIASES / MEGABYTE} MB. Nest fewer of them.`,
+      );
     }
     if (typeof value !== 'object' || value === null) return;
     if (depth > DEEPEST_NESTING) {
       fail(
+        'over-limit',
         name,
         `it is nested deeper than the limit of ${DEEPEST_NESTING} levels, or an alias holds itself. Flatten it.`,
       );

@@ -41,7 +41,7 @@ export class Field {
   }
 
   public fail(problem: string): never {
-    return fail(this.where, problem);
+    return fail('bad-content', this.where, problem);
   }
 
   /** Refuses the value as no `what`, with an `example` of one. */

@@ -26,9 +26,10 @@ export function readSource(path: string): Source {
     bytes = readBytes(path);
   } catch (error) {
     const { code = '', message } = error as NodeJS.ErrnoException;
-    fail(name, CAUSES[code] ?? `it cannot be read: ${message}`);
+    fail('unreadable-file', name, CAUSES[code] ?? `it cannot be read: ${message}`);
   }
-  if (!bytes) fail(name, `it is larger than the limit of ${MOST_BYTES / MEGABYTE} MB. Split it, say by VPC.`);
+  if (!bytes)
+    fail('over-limit', name, `it is larger than the limit of ${MOST_BYTES / MEGABYTE} MB. Split it, say by VPC.`);
   // On first use: most apps read no file.
   const { decode } = require('whatwg-encoding') as { decode(input: Uint8Array, withoutMark: string): string };
   return { name, text: decode(bytes, 'UTF-8') };

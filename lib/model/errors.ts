@@ -1,8 +1,53 @@
 const LONGEST_QUOTE = 120;
 
+/** Users search and match for these, so none is ever renamed. */
+export const ERROR_IDS = [
+  'acl-needs-subnet',
+  'acl-taken',
+  'bad-argument',
+  'bad-content',
+  'bad-hosts',
+  'bad-matrix',
+  'bad-option',
+  'bad-placement',
+  'bad-ports',
+  'bad-range',
+  'bad-syntax',
+  'bad-text',
+  'bad-value',
+  'bad-version',
+  'constructs-disagree',
+  'does-not-apply',
+  'duplicate-name',
+  'duplicate-rule',
+  'late-construct',
+  'nat-subnet',
+  'no-group',
+  'no-icmpv6',
+  'no-rich-rule',
+  'no-vendor-figure',
+  'no-vpc',
+  'node-driver-group',
+  'over-limit',
+  'over-quota',
+  'range-unknown',
+  'several-vpcs',
+  'too-many-resources',
+  'unknown-party',
+  'unreadable-file',
+  'unwritable-group',
+  'wrong-vpc',
+] as const;
+
+export type ErrorId = (typeof ERROR_IDS)[number];
+
+export function withId(id: ErrorId, message: string): string {
+  return `${message} [cluster-firewall:${id}]`;
+}
+
 /** Refuses input. `where` is a construct's path, often with a prop; `problem` gives the value and the way out. */
-export function fail(where: string, problem: string): never {
-  throw new Error(`${where}: ${problem}`);
+export function fail(id: ErrorId, where: string, problem: string): never {
+  throw new Error(withId(id, `${where}: ${problem}`));
 }
 
 /** A user's value as a message shows it: on one line, and short whatever its size. */

@@ -3,10 +3,10 @@ import type { Ports } from './ports';
 
 /** Traffic that one party of a construct may start towards another. */
 export interface Flow {
-  /** The party that starts it, by the name of its prop. */
+  /** The party that starts the flow, by the name of its prop. */
   readonly source: string;
 
-  /** The party that listens. */
+  /** The party that listens, by the name of its prop. */
   readonly destination: string;
 
   /** `tcp`, `udp`, `icmp`, `icmpv6`, another protocol's number, or `-1` for all. */
@@ -42,15 +42,15 @@ export interface Flow {
 
 /** A flow of your own, compiled like the vendor's. */
 export interface ExtraFlow {
-  /** Who starts it. `Hosts.role` names a party of the construct. */
+  /** Who starts the flow. `Hosts.role` names a party of the construct. */
   readonly source: HostSet;
 
-  /** Who listens. */
+  /** Who listens. `Hosts.role` names a party of the construct. */
   readonly destination: HostSet;
 
-  /** What they may send. */
+  /** The protocols and destination ports of the flow. */
   readonly ports: Ports[];
 
-  /** What it is for. It becomes the rules' description. */
+  /** What the flow is for. It becomes the rules' description. */
   readonly purpose: string;
 }

@@ -84,7 +84,7 @@ export abstract class CommonHosts {
     return HostSet._of([]);
   }
 
-  /** All of them. Beside a group, subnets say where that group's machines live. */
+  /** The hosts of all the given sets. Beside a group, subnets say where that group's machines live. */
   public static union(...sets: HostSet[]): HostSet {
     return HostSet._of(sets.flatMap(placesOf));
   }

@@ -19,13 +19,13 @@ export interface Quotas {
   readonly entriesPerAcl?: number;
 }
 
-/** What every construct takes, in both frameworks. */
+/** The props that every construct takes. Use it for settings that several constructs share. */
 export interface CommonOptions {
   /**
    * The product's version, such as `'2.12'`. One without a table of its own takes the nearest table of the same major
    * version, with a warning.
    *
-   * @default - the platform's base edition, in every release of this library
+   * @default - the platform's oldest table, in every release of this library
    */
   readonly version?: string;
 

@@ -11,6 +11,7 @@ export function readCidr(where: string, text: string, family?: Family): Cidr {
   const parsed = parseCidr(text.trim());
   if (!parsed) {
     fail(
+      'bad-range',
       where,
       `${quote(text)} is no address range. Give each range as a string of its own, such as '192.0.2.0/24', ` +
         "'192.0.2.7' or '2001:db8::/32', without leading zeros.",
@@ -18,13 +19,18 @@ export function readCidr(where: string, text: string, family?: Family): Cidr {
   }
   if (parsed.hasHostBits) {
     fail(
+      'bad-range',
       where,
       `${quote(text)} has host bits set. Write '${parsed.cidr.text}' for the whole range, ` +
         'or leave out the prefix length for the one address.',
     );
   }
   if (family && family !== parsed.cidr.family) {
-    fail(where, `${quote(text)} stands where an IPv6 range belongs. Give it to Hosts.cidrs, or as a subnet's cidr.`);
+    fail(
+      'bad-range',
+      where,
+      `${quote(text)} stands where an IPv6 range belongs. Give it to Hosts.cidrs, or as a subnet's cidr.`,
+    );
   }
   return parsed.cidr;
 }

@@ -1,5 +1,5 @@
 import { groupBy, unique } from '../model/collections';
-import { fail } from '../model/errors';
+import { type ErrorId, fail } from '../model/errors';
 import type { AddressBook } from './addresses';
 import { identify, isAppWide } from './identity';
 import { type Layout, rangesOfSubnet, type Subnet } from './layout';
@@ -20,6 +20,7 @@ export function claimSubnets(layouts: readonly Layout[], addresses: AddressBook,
       .flatMap((site) => addresses.subnetsOf(site).map((subnet) => ({ subnet, where: site.where, layout })));
     if (ofLayout.length > 0) return ofLayout;
     return fail(
+      'acl-needs-subnet',
       layout.declaration.path,
       'networkAcls is true, but no cluster role has a subnet to put an ACL on. Give the roles Hosts.subnets.',
     );
@@ -36,26 +37,29 @@ export function claimSubnets(layouts: readonly Layout[], addresses: AddressBook,
 
 function refuseOccupiedSubnets(claims: readonly Claim[], survey: Survey): void {
   const byKey = new Map(claims.map((claim) => [claim.subnet.id.key, claim]));
-  const refuse = (sightings: readonly Sighting[], problem: (path: string) => string): void => {
+  const refuse = (error: ErrorId, sightings: readonly Sighting[], problem: (path: string) => string): void => {
     for (const { id, path } of sightings) {
       const identity = identify(id, survey);
       const isComparable = isAppWide(identity) || path.startsWith(`${survey.stackPath}/`);
       const claim = isComparable ? byKey.get(identity.key) : undefined;
-      if (claim) fail(claim.where, `subnet ${claim.subnet.name} ${problem(path)}`);
+      if (claim) fail(error, claim.where, `subnet ${claim.subnet.name} ${problem(path)}`);
     }
   };
 
   refuse(
+    'nat-subnet',
     survey.natGateways(),
     (path) =>
       `holds the NAT gateway ${path}, and an ACL made for the cluster would cut off all who use it. ` +
       'Put the role in a subnet without one, or turn networkAcls off.',
   );
   refuse(
+    'acl-taken',
     survey.aclAssociations(),
     (path) => `already gets a network ACL from ${path}, and can have only one. Remove that, or turn networkAcls off.`,
   );
   refuse(
+    'acl-taken',
     claimsOfOtherStacks(survey),
     (path) =>
       `also gets a network ACL from ${path}, in another stack, and can have only one. ` +

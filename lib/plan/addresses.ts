@@ -25,6 +25,7 @@ export class AddressBook {
     const ranges = [...this.subnetsOf(site).flatMap((subnet) => rangesOfSubnet(subnet, site.where)), ...site.ranges];
     if (ranges.length > 0) return ranges;
     return fail(
+      'range-unknown',
       site.where,
       'the party has no address range, and a network ACL can name neither groups nor prefix lists. ' +
         'Say where it lives with Hosts.subnets or Hosts.cidrs, beside any group in a Hosts.union, ' +

@@ -27,6 +27,7 @@ export function refuseDisagreement(layouts: readonly Layout[], survey: Survey): 
         firstSeen.set(setting, other);
         if (other.value === value) continue;
         fail(
+          'constructs-disagree',
           path,
           `it shares ${sharers[0].name} with ${other.path}, but ${setting} is ${quote(value)} here and ` +
             `${quote(other.value)} there. Give both the same value.`,
@@ -43,6 +44,7 @@ export function tagsOf(layouts: readonly Layout[]): Tags {
   if (length <= MOST_TAGS) return tags;
   const [path, ...others] = layouts.map(({ declaration }) => declaration.path);
   return fail(
+    'constructs-disagree',
     path,
     `it shares rules or ACLs with ${others.join(', ')}, and their ${length} tags together are too many for EC2. ` +
       `Give at most ${MOST_TAGS}.`,

@@ -14,6 +14,7 @@ export function refuseNameClashes(vpcIds: ReadonlyMap<Layout, string | undefined
     const holder = holders.get(key);
     if (holder !== undefined) {
       fail(
+        'duplicate-name',
         `${path}: securityGroupName`,
         `${quote(name.key)} is the name of ${holder} too, in the same VPC. EC2 ignores case. Rename one of them.`,
       );

@@ -23,6 +23,7 @@ export function surveyGroups(drafts: readonly GroupDraft[], survey: Survey): Sur
     const owner = exclusive.get(draft.id.key)?.[0];
     if (owner) {
       fail(
+        'unwritable-group',
         draft.users[0].declaration.path,
         `security group ${owner.path} has inline ingress or egress rules, so each apply would remove the rules ` +
           'written on it here. Move its rules out, into VpcSecurityGroupIngressRule and VpcSecurityGroupEgressRule.',
@@ -68,6 +69,7 @@ export function planGroup(group: SurveyedGroup, vpcId: string | undefined): Grou
 function refuseConditionalTwin(group: GroupDraft, twins: readonly ExistingRule[]): void {
   if (!twins.every((twin) => twin.isConditional)) return;
   fail(
+    'duplicate-rule',
     group.users[0].declaration.path,
     `${twins[0].path} is the same rule (${describeTraffic(twins[0].traffic)}) as one that security group ` +
       `${nameOfGroup(group)} needs, but may not be deployed. Remove it, or its condition or count.`,

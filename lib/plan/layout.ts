@@ -63,6 +63,7 @@ export function trafficWith(link: Link, peer: Peer, layout: Layout): Traffic {
   return (
     inFamily(link.traffic, peer.kind === 'ipv6' ? 'ipv6' : 'ipv4') ??
     fail(
+      'no-icmpv6',
       layout.declaration.path,
       `${describeTraffic(link.traffic)} from ${link.flow.source} to ${link.flow.destination} has no counterpart ` +
         `for the IPv6 range ${peer.key}. Give the flow IPv4 ranges only, or use Ports.icmp() for every type.`,
@@ -73,6 +74,7 @@ export function trafficWith(link: Link, peer: Peer, layout: Layout): Traffic {
 export function rangesOfSubnet(subnet: Subnet, where: string): readonly Range[] {
   if (subnet.ranges.length > 0) return subnet.ranges;
   return fail(
+    'range-unknown',
     where,
     `the range of subnet ${subnet.name} is unknown. Import the subnet with its range, or use Hosts.subnet(id, cidr).`,
   );

@@ -18,7 +18,7 @@ type Trial = (declarations: readonly Declaration[]) => Iterable<Overflow>;
 export function refuseOverflow(overflow: Overflow, declarations: readonly Declaration[], trial: Trial): never {
   const proposal = propose(overflow, declarations, trial);
   const waysOut = proposal ? `${proposal} Or you can` : 'No Hosts.covering would make it fit, but you can';
-  return fail(overflow.path, `${overflow.problem} ${waysOut} ${overflow.waysOut}`);
+  return fail('over-quota', overflow.path, `${overflow.problem} ${waysOut} ${overflow.waysOut}`);
 }
 
 function propose(first: Overflow, declarations: readonly Declaration[], trial: Trial): string | undefined {

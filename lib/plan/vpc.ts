@@ -22,14 +22,14 @@ function onlyVpc(path: string, survey: Survey): string | undefined {
   const vpcs = uniqueBy(survey.vpcs('stack'), (vpc) => identify(vpc.id, survey).key);
   if (vpcs.length > 1 || vpcs.some((vpc) => vpc.isRepeated)) {
     const names = vpcs.map((vpc) => vpc.path).sort();
-    fail(path, `the stack has several VPCs (${names.join(', ')}). Choose one with ${survey.vpcProp}.`);
+    fail('several-vpcs', path, `the stack has several VPCs (${names.join(', ')}). Choose one with ${survey.vpcProp}.`);
   }
   return vpcs.at(0)?.id;
 }
 
 function refuseDefaultVpc({ declaration, sites }: Layout, survey: Survey): void {
   const refuse = (reason: string): never =>
-    fail(declaration.path, `${reason}, and the stack has no VPC. Name the VPC with ${survey.vpcProp}.`);
+    fail('no-vpc', declaration.path, `${reason}, and the stack has no VPC. Name the VPC with ${survey.vpcProp}.`);
   const placed = sites.find(
     ({ party }) => party.subnets.length > 0 || party.groups.some((g) => g !== party.createdGroup),
   );
@@ -51,6 +51,7 @@ function refuseForeignSubnets(layout: Layout, vpcId: string, survey: Survey): vo
       const vpcs = new Map(survey.vpcs('app').map((vpc) => [identify(vpc.id, survey).key, vpc.path]));
       if (!vpcs.has(key) || !vpcs.has(ownKey)) continue;
       fail(
+        'wrong-vpc',
         where,
         `subnet ${subnet.name} is in ${vpcs.get(key)}, but the construct is in ${vpcs.get(ownKey)}. ` +
           `Correct ${survey.vpcProp}, or use one construct per VPC and give each the other's roles as ranges.`,

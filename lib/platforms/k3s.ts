@@ -29,7 +29,7 @@ export interface K3sOptions extends ServerAgentOptions {
   /**
    * An external database that keeps the cluster's state. It needs `datastorePort`.
    *
-   * @default - none
+   * @default - nobody
    */
   readonly datastore?: HostSet;
 

@@ -56,14 +56,14 @@ export interface KubeadmOptions extends CommonOptions, NetworkPluginOptions {
   /**
    * A load balancer in front of the API, on the same port. Its clients stay admitted at the control plane too.
    *
-   * @default - none
+   * @default - nobody
    */
   readonly apiLoadBalancer?: HostSet;
 
   /**
    * The load balancers of Services. They reach the workers' node ports and kube-proxy's health check.
    *
-   * @default - none
+   * @default - nobody
    */
   readonly serviceLoadBalancer?: HostSet;
 

@@ -70,14 +70,14 @@ export interface ServerAgentOptions extends CommonOptions, DistributionOptions {
   /**
    * A load balancer in front of the servers, through which nodes join too. Its clients stay admitted at the servers.
    *
-   * @default - none
+   * @default - nobody
    */
   readonly apiLoadBalancer?: HostSet;
 
   /**
    * A load balancer in front of the ingress controller. Its clients stay admitted at the nodes.
    *
-   * @default - none
+   * @default - nobody
    */
   readonly ingressLoadBalancer?: HostSet;
 }

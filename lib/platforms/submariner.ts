@@ -39,7 +39,7 @@ export interface SubmarinerOptions extends CommonOptions {
   readonly gateway?: HostSet;
 
   /**
-   * All its other nodes, including the control plane.
+   * This cluster's other nodes, including the control plane.
    *
    * @default - a new security group
    */

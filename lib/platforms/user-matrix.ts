@@ -7,11 +7,11 @@ export interface Matrix {
   /** The product's name. It is in each group's description, so changing it replaces the groups. */
   readonly name: string;
 
-  /** The product's own machines. Like all names here, each starts with a letter, and has letters, digits, `-` and `_`. */
+  /** The product's own machines. Like all names in a matrix, each starts with a letter, and has letters, digits, `-` and `_`. */
   readonly roles: string[];
 
   /**
-   * The other ends of its flows. One that is not placed draws a warning if that leaves a flow closed.
+   * The other ends of the product's flows. One that is not placed draws a warning if that leaves a flow closed.
    *
    * @default - none
    */
@@ -44,34 +44,34 @@ export interface Matrix {
 
 /** One row of a `Matrix`: each of the sources may reach each of the destinations on each of the ports. */
 export interface MatrixFlow {
-  /** The roles and outside parties that start it. */
+  /** The roles and outside parties that start the flow. */
   readonly sources: string[];
 
-  /** Those that listen. */
+  /** The roles and outside parties that listen. */
   readonly destinations: string[];
 
-  /** What they may send. */
+  /** The protocols and destination ports of the flow. */
   readonly ports: Ports[];
 
-  /** What it is for. It becomes the rules' description. */
+  /** What the flow is for. It becomes the rules' description. */
   readonly purpose: string;
 
   /**
-   * Where it is documented.
+   * Where the flow is documented.
    *
    * @default - the row's place in the matrix
    */
   readonly citation?: string;
 
   /**
-   * The one of the matrix's options that turns it on.
+   * The option of the matrix that turns the flow on.
    *
    * @default - it is always on
    */
   readonly option?: string;
 
   /**
-   * Those of the matrix's versions that have it.
+   * The versions of the matrix that have the flow.
    *
    * @default - all
    */
@@ -87,18 +87,18 @@ export interface MatrixFlow {
 
 /** A port table of your own, and where its parties are. */
 export interface MatrixOptions extends CommonOptions {
-  /** The table. */
+  /** Your port table, written out or from `MatrixFile.read`. */
   readonly matrix: Matrix;
 
   /**
-   * Where its roles and outside parties are, by name.
+   * Where the matrix's roles and outside parties are, by name.
    *
    * @default - each role gets a new security group, and no outside party gets a rule
    */
   readonly parties?: Record<string, HostSet>;
 
   /**
-   * Which of its options are on, by name.
+   * Which of the matrix's options are on, by name.
    *
    * @default - all are off
    */

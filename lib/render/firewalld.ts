@@ -66,6 +66,7 @@ function elementOf(traffic: Traffic): string[] {
   const name = ICMP_NAMES[describeTraffic(asSent(traffic))];
   if (name === undefined) {
     fail(
+      'no-rich-rule',
       'render firewalld',
       `no rich rule can be written for ${describeTraffic(traffic)}. Give "icmp" for every type, or render nftables.`,
     );

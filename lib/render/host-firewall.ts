@@ -85,6 +85,7 @@ function trafficFrom(flow: DeclaredFlow, { family, text }: Cidr): Traffic {
   return (
     inFamily(trafficOf(flow.protocol, flow.fromPort, flow.toPort), family) ??
     fail(
+      'no-icmpv6',
       `--role ${flow.source}`,
       `${describeTraffic(flow)} has no counterpart for the IPv6 range ${text}. Give IPv4 ranges only.`,
     )

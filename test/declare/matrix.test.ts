@@ -101,7 +101,7 @@ describe.each(FRAMEWORKS)('MatrixRules in $name', (framework) => {
     [{ matrix: site, parties: { db: Hosts.none() } }, /parties: db: an object does not apply to Site\. .*clients, web/],
     [{ matrix: site, parties: { web: '10.0.0.0/8' } }, /web: "10\.0\.0\.0\/8" is no host set/],
     [{ matrix: site, clients: Hosts.none() }, /clients: an object does not apply to a matrix\. .*parties/],
-    [{ matrix: site, options: { tls: true } }, /options: tls: true does not apply to Site\. Remove it\.$/],
+    [{ matrix: site, options: { tls: true } }, /options: tls: true does not apply to Site\. Remove it\. \[/],
     [{ matrix: site, version: '1.0' }, /version: "1\.0" does not apply: Site has no versions/],
   ])('refuses bad input %#', (props, message) => {
     expect(() => synth(props)).toThrow(new RegExp(`^Test/Rules: ${message.source}`));

@@ -43,7 +43,7 @@ describe.each(FRAMEWORKS)('options in $name', (framework) => {
       { cni: Cni.CALICO, encryption: Encryption.IPSEC },
       /encryption: "ipsec" is no choice with cni "calico"/,
     ],
-    ['Rke2Rules', { bgp: true }, /bgp: true does not apply with cni "canal"\. Remove it, or set cni "calico"\.$/],
+    ['Rke2Rules', { bgp: true }, /bgp: true does not apply with cni "canal"\. Remove it, or set cni "calico"\. \[/],
     [
       'K3sRules',
       { encapsulation: Encapsulation.VXLAN, encryption: Encryption.WIREGUARD },
@@ -88,7 +88,7 @@ describe.each(FRAMEWORKS)('options in $name', (framework) => {
     [
       'RancherClusterRules',
       { ...RANCHER, hubble: true },
-      /hubble: true does not apply with cni "canal"\. Remove it, or set cni "cilium"\.$/,
+      /hubble: true does not apply with cni "canal"\. Remove it, or set cni "cilium"\. \[/,
     ],
     ['RancherClusterRules', { ...RANCHER, embeddedEtcd: true }, /embeddedEtcd: true does not apply to Rancher 2\.12/],
     [

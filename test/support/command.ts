@@ -51,7 +51,7 @@ export const checked = (contents: unknown[], ...flags: (string | string[])[]) =>
 export function refusal(...parts: (string | string[])[]) {
   const { output, messages, status } = command(...parts);
   expect({ output, status }).toEqual({ output: '', status: 2 });
-  expect(messages).toMatch(/^cluster-firewall: [^\n]+\n$/);
+  expect(messages).toMatch(/^cluster-firewall: [^\n]+ \[cluster-firewall:[\w-]+\]\n$/);
   return messages.trim();
 }
 

@@ -43,5 +43,5 @@ function refuseIdleParameters({ parameters, declared }: Inputs): void {
   const idle = [...parameters.keys()].find((name) => !declared.has(name) && !name.startsWith('AWS::'));
   if (idle === undefined) return;
   const others = declared.size > 0 ? `, or give one of: ${[...declared].join(', ')}` : '';
-  fail('--parameter', `no file has a parameter or variable ${quote(idle)}. Remove it${others}.`);
+  fail('bad-argument', '--parameter', `no file has a parameter or variable ${quote(idle)}. Remove it${others}.`);
 }

@@ -21,7 +21,7 @@ export interface AcmHubSpokeOptions extends CommonOptions {
   readonly hub?: HostSet;
 
   /**
-   * The managed clusters, likewise.
+   * The managed clusters: their machines, and any load balancers in front of their APIs and routers.
    *
    * @default - a new security group
    */
@@ -51,28 +51,28 @@ export interface AcmHubSpokeOptions extends CommonOptions {
   /**
    * The management controllers of bare-metal spokes.
    *
-   * @default - none
+   * @default - nobody
    */
   readonly bmc?: HostSet;
 
   /**
    * The libvirt host from which Hive installs bare-metal spokes. It gets all traffic to and from the hub.
    *
-   * @default - none
+   * @default - nobody
    */
   readonly libvirtHost?: HostSet;
 
   /**
    * Clusters whose control planes the hub hosts.
    *
-   * @default - none
+   * @default - nobody
    */
   readonly hostedClusters?: HostSet;
 
   /**
    * The API endpoints of the cloud in which the hub creates clusters.
    *
-   * @default - none
+   * @default - nobody
    */
   readonly cloudApi?: HostSet;
 
@@ -93,7 +93,7 @@ export interface AcmHubSpokeOptions extends CommonOptions {
   /**
    * From 2.8: the server of the ISO and root file system that bare-metal spokes boot from.
    *
-   * @default - none
+   * @default - nobody
    */
   readonly isoServer?: HostSet;
 

@@ -16,23 +16,23 @@ export enum Cni {
 
 /** The tunnel in which a network plugin carries the pods' packets between nodes. */
 export enum Encapsulation {
-  /** Every plugin has it. */
+  /** VXLAN, which every plugin has. */
   VXLAN = 'vxlan',
-  /** Cilium's other tunnel. */
+  /** Geneve, which only Cilium has. */
   GENEVE = 'geneve',
-  /** Calico has it, and so has Flannel under kubeadm. */
+  /** IP-in-IP, which Calico has, and Flannel under kubeadm. */
   IP_IN_IP = 'ip-in-ip',
-  /** Flannel's `host-gw`, Cilium's native routing and Calico's plain BGP. It is refused: no list of ports serves it. */
+  /** No tunnel, as with Flannel's `host-gw` or native routing. It is refused: no list of ports serves it. */
   NONE = 'none',
 }
 
 /** How a network plugin encrypts the pods' packets between nodes. */
 export enum Encryption {
-  /** It does not. */
+  /** No encryption. */
   NONE = 'none',
-  /** Every plugin has it, but for Flannel under RKE2. */
+  /** WireGuard, which every plugin has but Flannel under RKE2. */
   WIREGUARD = 'wireguard',
-  /** Cilium has it, and so has Flannel under kubeadm. */
+  /** IPsec, which Cilium has, and Flannel under kubeadm. */
   IPSEC = 'ipsec',
 }
 
@@ -97,7 +97,7 @@ export interface NetworkPluginOptions {
   /**
    * Scrapers outside the cluster, for the metrics that an option turns on.
    *
-   * @default - none
+   * @default - nobody
    */
   readonly monitoringClients?: HostSet;
 }

@@ -41,14 +41,14 @@ export interface OpenShiftOptions extends CommonOptions {
   /**
    * A load balancer in front of the API. Its clients stay admitted at the masters too.
    *
-   * @default - none
+   * @default - nobody
    */
   readonly apiLoadBalancer?: HostSet;
 
   /**
    * A load balancer in front of the routers. Its clients stay admitted at the workers too.
    *
-   * @default - none
+   * @default - nobody
    */
   readonly ingressLoadBalancer?: HostSet;
 
@@ -62,7 +62,7 @@ export interface OpenShiftOptions extends CommonOptions {
   /**
    * An NTP server. The Amazon Time Sync Service needs no rule.
    *
-   * @default - none
+   * @default - nobody
    */
   readonly timeServer?: HostSet;
 
@@ -125,7 +125,7 @@ export interface OpenShiftOptions extends CommonOptions {
   /**
    * 4.x: a DNS resolver. The VPC's own needs no rule.
    *
-   * @default - none
+   * @default - nobody
    */
   readonly dnsServer?: HostSet;
 

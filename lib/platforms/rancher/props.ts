@@ -115,14 +115,14 @@ export interface RancherClusterOptions extends CommonOptions, DistributionOption
    * From 2.12: a network load balancer in front of Rancher, which passes TLS on. Its clients stay admitted at the
    * server too.
    *
-   * @default - none
+   * @default - nobody
    */
   readonly uiLoadBalancer?: HostSet;
 
   /**
    * From 2.12: a load balancer in front of the cluster's own API. Its clients stay admitted at the control plane too.
    *
-   * @default - none
+   * @default - nobody
    */
   readonly apiLoadBalancer?: HostSet;
 
@@ -130,7 +130,7 @@ export interface RancherClusterOptions extends CommonOptions, DistributionOption
    * From 2.12: a load balancer in front of the cluster's ingress controller. Its clients stay admitted at the workers
    * too.
    *
-   * @default - none
+   * @default - nobody
    */
   readonly ingressLoadBalancer?: HostSet;
 }

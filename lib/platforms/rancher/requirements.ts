@@ -68,7 +68,11 @@ export class RancherServerRequirements {
     const where = 'RancherServerRequirements.hardwareFor';
     for (const [name, count] of Object.entries({ clusters, nodes })) {
       if (!Number.isInteger(count) || count < 0) {
-        fail(`${where}: ${name}`, `${quote(count)} is no count. Give a whole number from 0 up, not a text or a token.`);
+        fail(
+          'bad-value',
+          `${where}: ${name}`,
+          `${quote(count)} is no count. Give a whole number from 0 up, not a text or a token.`,
+        );
       }
     }
     const size = SIZES.find(({ mostClusters, mostNodes }) => clusters <= mostClusters && nodes <= mostNodes);
@@ -76,6 +80,7 @@ export class RancherServerRequirements {
 
     const { mostClusters, mostNodes, hardware } = SIZES[SIZES.length - 1];
     return fail(
+      'no-vendor-figure',
       where,
       `the vendor gives no figure for ${clusters} clusters and ${nodes} nodes. The table of Rancher ${RancherServerRequirements.EDITION} ends at ` +
         `"${hardware.deploymentSize}", ${mostClusters} clusters and ${mostNodes} nodes. Past that, ask Rancher.`,
