@@ -4,7 +4,7 @@ process.env.CDK_VALIDATION = 'false';
 module.exports = {
   roots: ['<rootDir>/lib', '<rootDir>/test'],
   testMatch: ['<rootDir>/test/**/*.test.ts'],
-  testPathIgnorePatterns: ['<rootDir>/test/integration/'],
+  testPathIgnorePatterns: ['<rootDir>/test/integration/', '<rootDir>/test/package/'],
   transform: { '\\.ts$': ['@swc/jest', { jsc: { parser: { syntax: 'typescript' }, target: 'es2022' } }] },
   moduleNameMapper: {
     '^cluster-firewall$': '<rootDir>/lib/index.ts',

@@ -22,7 +22,9 @@ export function resourcesFile(backEnd: 'cdk' | 'cdktf'): string {
 export function apiOf(pack: Package): Api {
   const incidental = ['docs', 'locationInModule', 'symbolId'];
   // No member is lost by its name, since members are in lists.
-  return JSON.parse(JSON.stringify(assemblyOf(pack).types, (key, value) => (incidental.includes(key) ? undefined : value)));
+  return JSON.parse(
+    JSON.stringify(assemblyOf(pack).types, (key, value) => (incidental.includes(key) ? undefined : value)),
+  );
 }
 
 /** Fails, with jsii-diff's report, if a program that was written against `released` may not work with the package. */
@@ -39,7 +41,10 @@ export async function requireCompatible(pack: Package, released: Api): Promise<v
 }
 
 /** One line for each released resource that an upgrade would delete or alter. */
-export function brokenResources(released: Record<string, string>, current: Record<string, string | undefined>): string[] {
+export function brokenResources(
+  released: Record<string, string>,
+  current: Record<string, string | undefined>,
+): string[] {
   return Object.entries(released)
     .filter(([id, was]) => current[id] !== was)
     .map(([id, was]) => `${id} was ${was}, and is ${current[id] ?? 'gone'}`);

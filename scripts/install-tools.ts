@@ -16,6 +16,8 @@ const CONDA_PACKAGES = [
   'cfn-lint=1.47.1',
   'kubernetes-server=1.34.3',
   'etcd=3.4.16',
+  'actionlint=1.7.12',
+  'shellcheck=0.11.0',
 ];
 /** Each with a command that succeeds where it is installed. */
 const SYSTEM_PACKAGES = {

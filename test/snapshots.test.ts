@@ -1,5 +1,5 @@
-// These show change, not truth: test/platforms holds the vendors' tables. A changed logical ID, address, name or group
-// description here would replace users' resources, so fix the code and not the snapshot.
+// These show change, not truth: test/platforms holds the vendors' tables. What may never change is held in
+// test/promises.
 import { synthOne } from './support/fixture';
 import { FRAMEWORKS } from './support/frameworks';
 import { SCENARIOS } from './support/scenarios';

@@ -38,7 +38,10 @@ function copySource({ without, entry, adapt }: Package, stage: string): void {
 
 /** In the versions of the lock file, which are the ones that were tested. */
 function copyBundledModules(stage: string): void {
-  const { packages } = readJson<{ packages: Record<string, { inBundle?: true; dev?: true }> }>(ROOT, 'package-lock.json');
+  const { packages } = readJson<{ packages: Record<string, { inBundle?: true; dev?: true }> }>(
+    ROOT,
+    'package-lock.json',
+  );
   for (const [path, { inBundle, dev }] of Object.entries(packages)) {
     if (inBundle && !dev) cpSync(join(ROOT, path), join(stage, path), { recursive: true });
   }

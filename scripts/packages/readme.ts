@@ -6,15 +6,18 @@ import type { Package } from './list';
 const SHARED_SECTIONS = ['Constructs', 'Limits', 'Manual'];
 
 /** The README that npm and Construct Hub show: the framework's guide, amid the parts of ours that have no code. */
-export function readmeOf({ name, framework, peers, guide }: Package): string {
+export function readmeOf({ name, framework, guide }: Package): string {
   const [opening, ...ours] = sectionsOf('README.md');
   const [, summary] = opening.split('\n\n');
-  const steps = sectionsOf(`docs/${guide}`).filter((section) => !/^(# |## Install\n)/.test(section));
+  const sections = sectionsOf(`docs/${guide}`);
+  const install = sectionCalled('Install', sections, guide);
+  const [, peers] = install.split(/\.tgz (.*)\n/);
+  const steps = sections.slice(sections.indexOf(install) + 1);
   return [
     `# ${name}\n\n${summary}\n\nThis is the package of ${MANIFEST.name} for ${framework}.\n\n`,
-    `## Install\n\n\`\`\`sh\nnpm install ${[name, ...Object.keys(peers)].join(' ')} tsx\n\`\`\`\n\n`,
+    `## Install\n\n\`\`\`sh\nnpm install ${name} ${peers}\n\`\`\`\n\n`,
     ...steps.map(linkedFromRoot),
-    ...SHARED_SECTIONS.map((title) => sectionCalled(title, ours)),
+    ...SHARED_SECTIONS.map((title) => sectionCalled(title, ours, 'README.md')),
   ]
     .map((section) => `${section.trim()}\n`)
     .join('\n');
@@ -24,10 +27,10 @@ function sectionsOf(file: string): string[] {
   return readFileSync(join(ROOT, file), 'utf8').split(/^(?=## )/m);
 }
 
-function sectionCalled(title: string, sections: readonly string[]): string {
+function sectionCalled(title: string, sections: readonly string[], file: string): string {
   const section = sections.find((each) => each.startsWith(`## ${title}\n`));
   if (section) return section;
-  throw new Error(`README.md has no section "${title}", which the packages' READMEs take. Restore its heading.`);
+  throw new Error(`${file} has no section "${title}", which the packages' READMEs take. Restore its heading.`);
 }
 
 function linkedFromRoot(section: string): string {

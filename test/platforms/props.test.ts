@@ -4,16 +4,17 @@ import { COMMON_PROPS } from '../../lib/declare/settings';
 import { PLATFORMS } from '../../lib/platforms';
 import { ROOT } from '../../scripts/project';
 
-const core = join(ROOT, 'lib/core.ts');
-const program = ts.createProgram([core], { noLib: true, types: [] });
+const entry = join(ROOT, 'lib/cdktf/index.ts');
+const program = ts.createProgram([entry], { noLib: true, types: [] });
 const checker = program.getTypeChecker();
 const structs = checker
-  .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(core)!)!)
-  .map((symbol) => checker.getDeclaredTypeOfSymbol(checker.getAliasedSymbol(symbol)).getProperties())
+  .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(entry)!)!)
+  .filter(({ name }) => name.endsWith('Props'))
+  .map((symbol) => checker.getDeclaredTypeOfSymbol(symbol).getProperties())
   .map((props) =>
     props
       .map(({ name }) => name)
-      .filter((name) => !['securityGroupName', 'description'].includes(name))
+      .filter((name) => !['vpcId', 'securityGroupName', 'description'].includes(name))
       .sort(),
   );
 

@@ -1,0 +1,101 @@
+// Follows each page as a reader would, with the tarballs. docs/testing.md says how a block is read.
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import * as library from 'cluster-firewall';
+import { CDK, PACKAGES, tarballOf } from '../../scripts/packages/list';
+import { ROOT } from '../../scripts/project';
+import { blocksOf, PAGES } from '../support/manual';
+import { compileIn } from './support/typescript';
+import { attempt, emptyFolder, projectWith, sh } from './support/user';
+
+const samplesOf = (page: string) =>
+  blocksOf(page)
+    .map((block, index, all) => ({
+      ...block,
+      name: `${basename(page, '.md')}-${block.line}`,
+      file: /^(?:\/\/|#) ([\w-]+\.(?:ts|yaml))\n/.exec(block.code)?.[1],
+      shown: all[index + 1]?.language === 'text' ? all[index + 1].code : undefined,
+    }))
+    .filter(({ language }, index, all) => language !== 'mermaid' && !all[index - 1]?.shown);
+type Sample = ReturnType<typeof samplesOf>[number];
+
+/** A fragment may take `stack`, `vpc` and, unless it imports them, the library's names for granted. */
+function programAround(fragment: string): string {
+  const names = fragment.startsWith('import ') ? '' : Object.keys(library).join();
+  return `
+    import { App, Stack } from 'aws-cdk-lib';
+    import { Vpc } from 'aws-cdk-lib/aws-ec2';
+    import { ${names} } from 'cluster-firewall';
+    const app = new App();
+    const stack = new Stack(app, 'Stack');
+    const vpc = new Vpc(stack, 'Vpc');
+    ${fragment}
+    app.synth();`;
+}
+
+function expectResult({ status, output }: ReturnType<typeof attempt>, { code, shown = '' }: Sample) {
+  // The example that is checked has faults, on purpose.
+  const isMeantToFail = shown.includes('[cluster-firewall:') || code.includes('check examples/files/k3s-by-hand.yaml');
+  expect({ status, output }).toEqual({ status: isMeantToFail ? 1 : 0, output });
+  const spaced = (text: string) => ` ${text.trim().replace(/\s+/g, ' ')} `;
+  let rest = spaced(output);
+  for (const part of shown
+    .split(/(?<=\s)\.\.\.(?=\s)/)
+    .filter(Boolean)
+    .map(spaced)) {
+    expect(rest).toContain(part);
+    rest = rest.slice(rest.indexOf(part) + part.length - 1);
+  }
+}
+
+function saveAndCompile(samples: Sample[], folder: string) {
+  const files = samples.filter(({ file, language }) => file || language === 'ts');
+  for (const { file, code, name } of files)
+    writeFileSync(join(folder, file ?? `${name}.ts`), file ? code : programAround(code));
+  const programs = files.filter(({ language }) => language === 'ts').map(({ file, name }) => file ?? `${name}.ts`);
+  expect(compileIn(folder, programs)).toEqual([]);
+}
+
+function run(samples: Sample[], folder: string, env = {}) {
+  for (const sample of samples) {
+    const { file, language, code, name } = sample;
+    if (file) expect(samples.filter((each) => each !== sample && each.code.includes(file))).not.toEqual([]);
+    else if (language === 'ts') expectResult(attempt(`node ${name}.js`, folder, env), sample);
+    else if (code.startsWith('npm ci')) expectInCi(code);
+    else if (language === 'sh') expectResult(attempt(code, folder, env), sample);
+    else throw new Error(`The block at ${name} is of no kind that can be run.`);
+  }
+}
+
+/** These are for a clone, and one runs the tests. So CI itself runs them. */
+function expectInCi(script: string) {
+  const ci = readFileSync(join(ROOT, '.ci/run'), 'utf8');
+  for (const command of script
+    .replace(/ +#.*/g, '')
+    .trim()
+    .split(/ && |\n/)) {
+    expect(ci).toMatch(new RegExp(`^${command}( |$)`, 'm'));
+  }
+}
+
+test.each(PACKAGES)('the guide for $framework, from an empty folder', (pack) => {
+  const folder = emptyFolder();
+  const [install, ...steps] = samplesOf(`docs/${pack.guide}`);
+  cpSync(tarballOf(pack), join(folder, basename(tarballOf(pack))));
+  sh(install.code, folder);
+  saveAndCompile(steps, folder);
+  run(steps, folder, { CDK_VALIDATION: undefined });
+});
+
+describe('the samples of', () => {
+  const guides = PACKAGES.map(({ guide }) => `docs/${guide}`);
+  const pages = PAGES.filter((page) => !guides.includes(page) && samplesOf(page).length > 0);
+  let project: string;
+  beforeAll(() => {
+    project = projectWith(tarballOf(CDK), 'aws-cdk-lib', 'constructs');
+    cpSync(join(ROOT, 'examples/files'), join(project, 'examples/files'), { recursive: true });
+    saveAndCompile(pages.flatMap(samplesOf), project);
+  });
+
+  test.each(pages)('%s', (page) => run(samplesOf(page), project));
+});
