@@ -41,8 +41,13 @@ test('each warning and each error has a row', () => {
 
 test("the README's picture has the flows of the construct above it", () => {
   const { code } = blocksOf('README.md').find(({ language }) => language === 'mermaid')!;
-  const drawn = [...code.matchAll(/^ *(\w+)\S* -->\|(.*)\| (.*)/gm)].flatMap(([, from, ports, ends]) =>
-    ends.split(' & ').flatMap((to) => ports.split(', ').map((each) => `${from} ${to} ${each}`)),
+  const arrows = [...code.matchAll(/^ *(\w+)\S* -->\|(.*)\| (\w+)/gm)].map((match) => match.slice(1));
+  const amongNodes = ['nodes', /Among all nodes: (.*)\]/.exec(code)![1], 'nodes'];
+  const partiesOf = (box: string) => (box === 'nodes' ? ['server', 'agent'] : [box]);
+  const drawn = [...arrows, amongNodes].flatMap(([from, ports, to]) =>
+    partiesOf(from).flatMap((source) =>
+      partiesOf(to).flatMap((end) => ports.split(', ').map((each) => `${source} ${end} ${each}`)),
+    ),
   );
   const { flows } = new K3sRules(new Stack(new App()), 'K3s', {
     embeddedEtcd: true,
