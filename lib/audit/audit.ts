@@ -80,16 +80,14 @@ function placementNotes(cluster: Cluster): string[] {
     (name) => !outsideParties.get(name)?.optional && cluster.ends.some(({ far }) => far === name),
   );
   const guesses = [...cluster.assumed].map(
-    ([name, peers]) => `${name} for ${listSome([...peers.values()].map(({ name: { text } }) => text))}`,
+    ([name, peers]) => `${name} is ${listSome([...peers.values()].map(({ name: { text } }) => text))}`,
   );
   const elsewhere = cluster.roles.filter(
     (party) => namesOfParty(party).length + party.ranges.length > 0 && cluster.judgedGroupsOf(party).length === 0,
   );
   return [
     ...(needed.length > 0 ? [`Not placed, so none of their flows is reported missing: ${needed.join(', ')}.`] : []),
-    ...(guesses.length > 0
-      ? [`Going by the rules, this took ${guesses.join('; ')}. If that is wrong, give --role.`]
-      : []),
+    ...(guesses.length > 0 ? [`Assumed from the rules: ${guesses.join('; ')}. If that is wrong, give --role.`] : []),
     ...(elsewhere.length > 0
       ? [`No security group is judged for ${elsewhere.map(({ name }) => name).join(', ')}.`]
       : []),

@@ -75,7 +75,8 @@ function hostsCode(cluster: Cluster, name: string, hasAcls: boolean): string | u
   if (!party) {
     const peers = [...(cluster.assumed.get(name)?.values() ?? [])];
     const isAbsentRole = cluster.isConstructed && cluster.table.platform.roles.includes(name);
-    return peers.length > 0 || isAbsentRole ? union(peersCode(peers)) : undefined;
+    const home = hasAcls ? missingHomeCode(cluster, name, peers) : [];
+    return peers.length > 0 || isAbsentRole ? union([...peersCode(peers), ...home]) : undefined;
   }
   const homes = hasAcls && party.isRole ? homesOf(cluster, party) : party.subnets;
   const subnets = homes.map(subnetCode);
@@ -92,7 +93,17 @@ function hostsCode(cluster: Cluster, name: string, hasAcls: boolean): string | u
   ];
   // Given subnets, a role that lives elsewhere would get a group here.
   const ranges = [...(party.isRole ? homes.flatMap(({ cidrs }) => cidrs) : []), ...party.ranges];
-  return union([...peersCode(peers), ...(party.isRole ? [] : subnets), ...cidrsCode(ranges)]);
+  const home = [...(party.isRole ? [] : subnets), ...cidrsCode(ranges)];
+  return union([...peersCode(peers), ...(hasAcls && home.length === 0 ? missingHomeCode(cluster, name, peers) : home)]);
+}
+
+/** An ACL can name neither groups nor prefix lists, so a party that has only those needs a placeholder for its range. */
+function missingHomeCode({ table }: Cluster, party: string, peers: readonly Peer[]): string[] {
+  const isRange = ({ cidr, kind, name }: Peer): boolean => cidr !== undefined || (kind !== 'group' && !name.isResolved);
+  if (peers.length === 0 || peers.some(isRange)) return [];
+  // Beside an outside party's group a subnet opens no more in the security groups, and a range would.
+  const takesSubnet = table.outsideParties.has(party) && peers.some(({ kind }) => kind === 'group');
+  return [takesSubnet ? "Hosts.subnet('<the ID of its subnet>', '<its range>')" : "Hosts.cidrs('<its range>')"];
 }
 
 function homesOf({ picture }: Cluster, { subnets, ranges, groups }: Party): Subnet[] {

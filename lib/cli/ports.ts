@@ -34,10 +34,15 @@ function testFor(text: string): Test {
   return (traffic) => asked.some((each) => covers(traffic, each));
 }
 
-function withOtherOptions({ idleFlows }: ChosenTable, isAsked: Test): string[] {
+function withOtherOptions({ flows: open, idleFlows }: ChosenTable, isAsked: Test): string[] {
+  const further = idleFlows.filter(
+    (flow) =>
+      isAsked(flow) &&
+      !open.some((each) => each.source === flow.source && each.destination === flow.destination && covers(each, flow)),
+  );
   const lineOf = (flow: ChosenTable['idleFlows'][number]): string =>
     `With ${flow.needs}: ${describeTraffic(flow)}, ${oneLine(flow.purpose)}`;
-  return [...groupBy(idleFlows.filter(isAsked), lineOf)].map(
+  return [...groupBy(further, lineOf)].map(
     ([line, flows]) => `${line} (to ${unique(flows.map(({ destination }) => destination)).join(', ')})`,
   );
 }

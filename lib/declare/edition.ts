@@ -58,12 +58,16 @@ export function listVersions(editions: readonly Edition[]): string {
 function match(where: string, platform: Platform, text: unknown): Match {
   const { name, editions, versionHint } = platform;
   const example =
-    editions[0].version ??
+    editions.at(-1)?.version ??
     fail('bad-version', where, `${quote(text)} does not apply: ${name} has no versions. Remove it.`);
   const known = [`There are tables for ${name} ${listVersions(editions)}.`, versionHint ?? []].flat().join(' ');
   const version = parseVersion(text);
   if (!version)
-    fail('bad-version', where, `${quote(text)} is no version. Give it as text, such as '${example}'. ${known}`);
+    fail(
+      'bad-version',
+      where,
+      `${quote(text)} is no version. Give major.minor as text, such as '${example}'. ${known}`,
+    );
 
   const sameMajor = editions.filter((each) => parseVersion(each.version)?.major === version.major);
   const minorOf = (each?: string): number => Number(parseVersion(each)?.minor);

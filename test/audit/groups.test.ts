@@ -129,7 +129,7 @@ describe('a party that is not placed', () => {
     const file = fileOf(template([QUERIES, tcp(8008, '192.0.2.0/24')], { Web: group([tcp(443, '0.0.0.0/0')]) }));
     const { output, status } = command('check', [file], PLACED);
     expect(status).toBe(0);
-    expect(output).toContain('this took clients for 0.0.0.0/0; admins for 192.0.2.0/24.');
+    expect(output).toContain('Assumed from the rules: clients is 0.0.0.0/0; admins is 192.0.2.0/24.');
     expect(output).toContain("    clients: Hosts.cidrs('0.0.0.0/0'),\n    admins: Hosts.cidrs('192.0.2.0/24'),");
   });
 

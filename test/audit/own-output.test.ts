@@ -4,7 +4,7 @@ import { missingOpenings } from '../properties/judge';
 import { program as anyProgram, runs, synthOrSkip } from '../properties/programs';
 import { checked, command, fileOf, findingsOf, roleFlags, tableFlags } from '../support/command';
 import type { Acl, Entry, Rule } from '../support/firewall';
-import { type Output, synthOne } from '../support/fixture';
+import { type Framework, type Output, synthOne } from '../support/fixture';
 import { FRAMEWORKS } from '../support/frameworks';
 import { Intent } from '../support/intent';
 import { type Program, synthProgram } from '../support/program';
@@ -84,6 +84,16 @@ const withEntry = (output: Output, aclId: string, { direction, protocol, port, r
       raw.resource.aws_network_acl[aclId][WAYS[direction]].push(entry);
     }
   });
+
+const callOf = (report: string) => report.slice(report.lastIndexOf('\nnew '));
+
+function synthCall({ lib, emptyStack }: Framework, call: string) {
+  const fixture = emptyStack();
+  const { vpc, vpcId } = fixture.vpc() as any;
+  const code = call.replace('vpc,', vpcId ? 'vpcId: vpc,' : 'vpc,');
+  new Function('stack', 'vpc', ...Object.keys(lib), code)(fixture.stack, vpc ?? vpcId, ...Object.values(lib));
+  return fixture.synth();
+}
 
 // No party is at these, and the ports are some that tables have and some that none has.
 const extra = fc.record({
@@ -247,18 +257,34 @@ describe.each(FRAMEWORKS)('in $name', (framework) => {
     }
   });
 
+  test.each(['--role apiClients=pl-0a1b,192.0.2.0/24', '--role apiLoadBalancer=sg-0b1c2d3e --role apiClients=pl-0a1b'])(
+    'with ACLs, the call has a placeholder for the range of each party that has none: %j',
+    (roles) => {
+      const { Hosts } = framework.lib;
+      const { raw } = synthOne(framework, 'K3sRules', {
+        networkAcls: true,
+        server: Hosts.subnet('subnet-0a', '10.0.0.0/24'),
+        agent: Hosts.none(),
+        apiLoadBalancer: Hosts.union(Hosts.peerGroup('sg-0b1c2d3e'), Hosts.subnet('subnet-0b', '10.0.1.0/24')),
+        apiClients: Hosts.union(Hosts.prefixList('pl-0a1b', 2), Hosts.cidrs('192.0.2.0/24')),
+      });
+      const code = callOf(command('check --platform k3s', [fileOf(raw)], roles).output);
+      expect(code).toContain("Hosts.union(Hosts.peerGroup('sg-0b1c2d3e'), Hosts.subnet('<the ID of its subnet>', ");
+      const filled = code
+        .replace('Hosts.subnets(/* where its machines live */)', "Hosts.subnet('subnet-0a', '10.0.0.0/24')")
+        .replace('<the ID of its subnet>', 'subnet-0b')
+        .replaceAll('<its range>', '10.0.1.0/24')
+        .replace('maxEntries', '2');
+      expect(synthCall(framework, filled).acls).toHaveLength(1);
+    },
+  );
+
   test.each(TABLE_NAMES)('the call that the report ends with writes the same rules again, for %s', (name) => {
     const program = { ...wholeCluster(name), networkAcls: false };
     const output = synthProgram(framework, program);
     const report = command('check', [fileOf(output.raw)], flagsOf(program)).output;
-    const fixture = framework.emptyStack();
-    const { vpc, vpcId } = fixture.vpc() as any;
-    const code = report.slice(report.lastIndexOf('\nnew ')).replace('vpc,', vpcId ? 'vpcId: vpc,' : 'vpc,');
-    new Function('stack', 'vpc', ...Object.keys(framework.lib), code)(
-      fixture.stack,
-      vpc ?? vpcId,
-      ...Object.values(framework.lib),
+    expect(synthCall(framework, callOf(report)).lines).toEqual(
+      output.lines.map((line) => line.replaceAll('Cluster.', '')).sort(),
     );
-    expect(fixture.synth().lines).toEqual(output.lines.map((line) => line.replaceAll('Cluster.', '')).sort());
   });
 });

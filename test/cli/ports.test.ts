@@ -46,6 +46,10 @@ describe('--port', () => {
     expect(protocols('rke2 --set cni=cilium --port 8')).toEqual([]);
   });
 
+  test('names no option whose flows on it are open already', () => {
+    expect(command('ports rancher@2.15 --port 10250').output).not.toContain('distribution=k3s');
+  });
+
   test('names the option that would open it', () => {
     expect(command('ports RKE2 --port 4240').output).toMatch(
       /^No flow of RKE2 .* uses port 4240 .*\nWith --set cni=cilium: tcp 4240, /,

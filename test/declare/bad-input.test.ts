@@ -74,7 +74,7 @@ describe.each(FRAMEWORKS)('bad input in $name', (framework) => {
     [{ version: '3.11', apiPort: 6443 }, /apiPort: 6443 is no choice\. Give one of 8443, 443/],
     [{ upgradeFrom: '1.5' }, /upgradeFrom: "1\.5" needs the version that the upgrade leads to\. Set version/],
     [{ version: '3.11', upgradeFrom: '4.22' }, /upgradeFrom: "4\.22" is newer than version "3\.11"\. Swap/],
-    [{ version: '4.22', upgradeFrom: 4.2 }, /upgradeFrom: 4\.2 is no version\. Give it as text/],
+    [{ version: '4.22', upgradeFrom: 4.2 }, /upgradeFrom: 4\.2 is no version\. Give major\.minor as text/],
     [
       { version: '4.22', upgradeFrom: '3.11', embeddedEtcd: true },
       /embeddedEtcd: .* OpenShift 4\.22 or OpenShift 3\.11/,
