@@ -1,4 +1,4 @@
-// Adds to baseline/ what is new in the API and in the fixed stacks. It records no break.
+// Adds to baseline/ what is new in the API and in the fixed stacks. After a break it writes nothing.
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as cdk from '../test/promises/cdk-app';
@@ -8,21 +8,31 @@ import { compile } from './packages/compile';
 import { type Package, PACKAGES } from './packages/list';
 import { readJson, ROOT, runQuietly } from './project';
 
-function recordResources(backEnd: 'cdk' | 'cdktf', current: Record<string, string>): void {
+type Entry = readonly [file: string, text: string];
+
+function resourcesEntry(backEnd: 'cdk' | 'cdktf', current: Record<string, string>): Entry {
   const file = resourcesFile(backEnd);
   const broken = brokenResources(existsSync(file) ? readJson(file) : {}, current);
   if (broken.length > 0) throw new Error(`An upgrade would alter these. Fix the code.\n${broken.join('\n')}`);
-  writeFileSync(file, JSON.stringify(Object.fromEntries(Object.entries(current).sort()), undefined, 2));
+  return [file, JSON.stringify(Object.fromEntries(Object.entries(current).sort()), undefined, 2)];
 }
 
-async function recordApi(pack: Package): Promise<void> {
+async function apiEntry(pack: Package): Promise<Entry> {
   const file = apiFile(pack);
   await compile(pack);
   if (existsSync(file)) await requireCompatible(pack, readJson(file));
-  writeFileSync(file, JSON.stringify(apiOf(pack)));
+  return [file, JSON.stringify(apiOf(pack))];
+}
+
+async function record(): Promise<void> {
+  const entries = [
+    resourcesEntry('cdk', cdk.synthesize(join(ROOT, 'build/fixed-stacks/cdk'))),
+    resourcesEntry('cdktf', cdktf.synthesize(join(ROOT, 'build/fixed-stacks/cdktf'))),
+    ...(await Promise.all(PACKAGES.map(apiEntry))),
+  ];
+  for (const [file, text] of entries) writeFileSync(file, text);
+  await runQuietly('npx', ['prettier', '--write', 'baseline'], ROOT);
 }
 
 process.env.CDK_VALIDATION = 'false';
-recordResources('cdk', cdk.synthesize(join(ROOT, 'build/fixed-stacks/cdk')));
-recordResources('cdktf', cdktf.synthesize(join(ROOT, 'build/fixed-stacks/cdktf')));
-void Promise.all(PACKAGES.map(recordApi)).then(() => runQuietly('npx', ['prettier', '--write', 'baseline'], ROOT));
+void record();
