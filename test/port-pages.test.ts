@@ -1,14 +1,14 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { portPages } from '../scripts/port-pages/pages';
 import { ROOT } from '../scripts/project';
+import { textOf } from './support/manual';
 
 const pages = portPages();
 
 test('docs/ports is what `npm run docs` writes', () => {
   const folder = join(ROOT, 'docs/ports');
-  const textOf = (name: string) => readFileSync(join(folder, name), 'utf8').replaceAll('\r\n', '\n');
-  expect(new Map(readdirSync(folder).map((name) => [name, textOf(name)]))).toEqual(pages);
+  expect(new Map(readdirSync(folder).map((name) => [name, textOf(`docs/ports/${name}`)]))).toEqual(pages);
 });
 
 test("a row has its ends, ports, condition, source and erratum, and the diagram has the default options' flows", () => {

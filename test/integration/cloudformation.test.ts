@@ -10,7 +10,8 @@ import { RancherAllInOneStack } from '../../examples/cdk/rancher-all-in-one';
 import { RancherNodesSecurityGroup } from '../../lib';
 import { readJson, ROOT } from '../../scripts/project';
 import { cdk, synthCdk } from '../support/cdk';
-import { runTool, scratch } from './support/tools';
+import { runTool } from './support/tools';
+import { scratch } from '../support/scratch';
 
 const EXAMPLES = join(ROOT, 'cdk.out');
 const TEMPLATES = readdirSync(EXAMPLES).filter((name) => name.endsWith('.template.json'));

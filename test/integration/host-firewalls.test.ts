@@ -7,8 +7,8 @@ import type { Program } from '../support/program';
 import { wholeCluster } from '../support/whole-cluster';
 import { TABLE_NAMES, VENDOR_TABLES } from '../vendors';
 import { Network, type Outcome, type Probe } from './support/network';
-import { scratch } from './support/tools';
 import { surprises, trialOf } from './support/trial';
+import { scratch } from '../support/scratch';
 
 function rendered(target: string, program: Program, role: string, ...flags: string[]) {
   const { output, status, messages } = command(

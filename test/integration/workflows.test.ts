@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { load } from 'js-yaml';
 import { ROOT } from '../../scripts/project';
-import { runTool, scratch } from './support/tools';
+import { runTool } from './support/tools';
+import { emptyFolder, scratch } from '../support/scratch';
 
 const [CI, RELEASE] = ['ci', 'release'].map((name) => join(ROOT, `.github/workflows/${name}.yml`));
 
@@ -29,7 +30,7 @@ describe('the publishing step, with a stand-in for npm,', () => {
   }`;
 
   function publish(version: string, env = {}) {
-    const home = mkdtempSync(join(scratch, 'runner-'));
+    const home = emptyFolder();
     mkdirSync(join(home, 'release'));
     for (const file of ['.npmrc', ...NAMES.map((name) => `release/${name}-${version}.tgz`)])
       writeFileSync(join(home, file), '');

@@ -1,10 +1,9 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { apiPage } from '../../scripts/api-page';
 import { type Api, apiFile, apiOf, requireCompatible } from '../../scripts/baseline';
 import { assemblyOf } from '../../scripts/packages/compile';
 import { CDK, CDKTF, PACKAGES } from '../../scripts/packages/list';
-import { readJson, ROOT } from '../../scripts/project';
+import { readJson } from '../../scripts/project';
+import { textOf } from '../support/manual';
 
 describe.each(PACKAGES)('$name', (pack) => {
   const released = readJson<Api>(apiFile(pack));
@@ -47,6 +46,5 @@ test('jsii-diff finds a class that is gone, a method that is gone and a prop of 
 });
 
 test('docs/api.md is what `npm run docs` writes', () => {
-  const page = readFileSync(join(ROOT, 'docs/api.md'), 'utf8').replaceAll('\r\n', '\n');
-  expect(page).toBe(apiPage(assemblyOf(CDK), assemblyOf(CDKTF)));
+  expect(textOf('docs/api.md')).toBe(apiPage(assemblyOf(CDK), assemblyOf(CDKTF)));
 });

@@ -1,8 +1,6 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { CDK, oldestPeers, tarballOf } from '../../scripts/packages/list';
 import { ROOT } from '../../scripts/project';
-import { FRAMEWORK_MODULES, testInstall } from './support/installs';
+import { frameworksIn, testInstall } from './support/installs';
 import { projectWith, sh } from './support/user';
 
 describe('beside the oldest aws-cdk-lib', () => {
@@ -15,7 +13,7 @@ describe('beside the newest aws-cdk-lib', () => {
 
 test('beside no framework, the command runs and the schema is there', () => {
   const project = projectWith(tarballOf(CDK));
-  expect(FRAMEWORK_MODULES.filter((name) => existsSync(join(project, 'node_modules', name)))).toEqual([]);
+  expect(frameworksIn(project)).toEqual([]);
   expect(sh(`npx cluster-firewall ports '${ROOT}/examples/files/queue.yaml'`, project)).toMatch(/tcp 9092 +Messages/);
   expect(sh(`node -p "require('cluster-firewall/schema/matrix-1.schema.json').type"`, project)).toBe('object\n');
 });

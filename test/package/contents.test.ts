@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MANIFEST, readJson, RELEASE } from '../../scripts/project';
-import { emptyFolder, sh } from './support/user';
+import { sh } from './support/user';
+import { emptyFolder } from '../support/scratch';
 
 describe.each([
   { name: 'cluster-firewall', framework: 'aws-cdk-lib', keyword: 'aws-cdk' },

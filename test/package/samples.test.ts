@@ -6,7 +6,8 @@ import { CDK, PACKAGES, tarballOf } from '../../scripts/packages/list';
 import { ROOT } from '../../scripts/project';
 import { blocksOf, PAGES } from '../support/manual';
 import { compileIn } from './support/typescript';
-import { attempt, emptyFolder, projectWith, sh } from './support/user';
+import { attempt, projectWith, sh } from './support/user';
+import { emptyFolder } from '../support/scratch';
 
 const samplesOf = (page: string) =>
   blocksOf(page)

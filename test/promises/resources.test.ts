@@ -1,15 +1,11 @@
 // Unlike a snapshot, the record cannot be updated to fit a change: `npm run record` only adds to it.
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { brokenResources, resourcesFile } from '../../scripts/baseline';
 import { readJson } from '../../scripts/project';
 import { SCENARIOS } from '../support/scenarios';
 import * as cdk from './cdk-app';
 import * as cdktf from './cdktf-app';
-
-const scratch = mkdtempSync(join(tmpdir(), 'cluster-firewall-promises-'));
-afterAll(() => rmSync(scratch, { recursive: true }));
+import { scratch } from '../support/scratch';
 
 describe.each([
   ['cdk', cdk],

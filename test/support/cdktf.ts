@@ -1,5 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { NatGateway } from '@cdktf/provider-aws/lib/nat-gateway';
 import { NetworkAclAssociation } from '@cdktf/provider-aws/lib/network-acl-association';
@@ -12,11 +11,9 @@ import { App, Lazy, TerraformStack, TerraformVariable } from 'cdktf';
 import * as lib from '../../lib/cdktf';
 import { type Fixture, type Framework, outputOf } from './fixture';
 import { readTerraform } from './read-terraform';
+import { emptyFolder } from './scratch';
 
-const scratch = mkdtempSync(join(tmpdir(), 'cluster-firewall-test-'));
-afterAll(() => rmSync(scratch, { recursive: true }));
-
-export const newApp = () => new App({ outdir: mkdtempSync(join(scratch, 'app-')) });
+export const newApp = () => new App({ outdir: emptyFolder() });
 
 /** Through `App.synth`, as users do it. */
 export function synthCdktf(stack: TerraformStack) {

@@ -1,19 +1,16 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runCommand } from '../../lib/cli/run';
 import { ROOT } from '../../scripts/project';
 import { VENDOR_TABLES } from '../vendors';
 import type { Call, Program } from './program';
-
-const scratch = mkdtempSync(join(tmpdir(), 'cluster-firewall-command-'));
-afterAll(() => rmSync(scratch, { recursive: true }));
+import { emptyFolder } from './scratch';
 
 export const QUEUE_FILE = join(ROOT, 'examples/files/queue.yaml');
 
 /** Text and bytes are written as they are, and anything else as JSON. */
 export function fileOf(content: unknown, name = 'input') {
-  const path = join(mkdtempSync(join(scratch, 'in-')), name);
+  const path = join(emptyFolder(), name);
   writeFileSync(
     path,
     typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content, undefined, 1),

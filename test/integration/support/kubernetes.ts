@@ -4,7 +4,8 @@ import { once } from 'node:events';
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { scratch, SEALED_ENV, toolPath } from './tools';
+import { SEALED_ENV, toolPath } from './tools';
+import { scratch } from '../../support/scratch';
 
 const TOKEN = 'test-token';
 const ATTEMPTS = 120;

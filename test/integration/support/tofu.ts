@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { TOOLS } from '../../../scripts/project';
 import { nameByTags } from '../../support/firewall';
 import type { Moto } from './moto';
-import { runTool, scratch } from './tools';
+import { runTool } from './tools';
+import { scratch } from '../../support/scratch';
 
 // OpenTofu looks for the provider under its own registry's name, and does not follow a link to a folder.
 const MIRROR = join(scratch, 'mirror');

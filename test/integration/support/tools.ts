@@ -1,12 +1,8 @@
 import { execFile } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { TOOLS } from '../../../scripts/project';
-
-export const scratch = mkdtempSync(join(tmpdir(), 'cluster-firewall-integration-'));
-afterAll(() => rmSync(scratch, { recursive: true }));
+import { scratch } from '../../support/scratch';
 
 export const toolPath = (name: string) => join(TOOLS, 'bin', name);
 

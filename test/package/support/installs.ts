@@ -10,9 +10,10 @@ import { compileIn } from './typescript';
 import { projectWith, sh, specsOf } from './user';
 
 const VENDOR_INBOUND_ROWS = 12;
-export const FRAMEWORK_MODULES = PACKAGES.flatMap(({ peers }) => Object.keys(peers)).filter(
-  (name) => name !== 'constructs',
-);
+const FRAMEWORK_MODULES = PACKAGES.flatMap(({ peers }) => Object.keys(peers)).filter((name) => name !== 'constructs');
+
+export const frameworksIn = (project: string) =>
+  FRAMEWORK_MODULES.filter((name) => existsSync(join(project, 'node_modules', name)));
 
 const BACK_ENDS = {
   cdk: { stack: 'Stack', output: 'Nodes.template.json', inboundRule: /"AWS::EC2::SecurityGroupIngress"/g },
@@ -40,8 +41,7 @@ export function testInstall({ pack, entry = pack.name, backEnd, peers, throughJs
   });
 
   test('brings no other framework', () => {
-    const installed = FRAMEWORK_MODULES.filter((name) => existsSync(join(project, 'node_modules', name)));
-    expect(installed).toEqual(Object.keys(peers).filter((name) => name !== 'constructs'));
+    expect(frameworksIn(project)).toEqual(Object.keys(peers).filter((name) => name !== 'constructs'));
   });
 
   test('type-checks and runs the one-liner, from CommonJS and from an ES module', () => {

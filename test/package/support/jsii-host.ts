@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { loadAssemblyFromPath } from '@jsii/spec';
 import { NO_NODE_BANNER } from '../../../scripts/packages/jsii-tools';
-import { emptyFolder, sh, USER_ENV } from './user';
+import { sh, USER_ENV } from './user';
+import { emptyFolder } from '../../support/scratch';
 
 // Unpacked and not installed: the program is one bundle, and needs none of the package's dependencies.
 const RUNTIME = '@jsii/runtime@1.140.0';

@@ -1,12 +1,8 @@
 // A user's machine: empty folders outside the project, and a shell that finds none of the project's tools.
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { ROOT } from '../../../scripts/project';
-
-const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'cluster-firewall-user-')));
-afterAll(() => rmSync(scratch, { recursive: true }));
+import { emptyFolder } from '../../support/scratch';
 
 export const USER_ENV = {
   ...process.env,
@@ -19,8 +15,6 @@ export const USER_ENV = {
   // Or `npx` would fetch what a sample forgot to install.
   npm_config_yes: 'false',
 };
-
-export const emptyFolder = () => mkdtempSync(join(scratch, 'folder-'));
 
 export function attempt(script: string, cwd: string, env = {}) {
   const options = { cwd, env: { ...USER_ENV, ...env }, encoding: 'utf8' } as const;
