@@ -2,20 +2,22 @@ const js = require('@eslint/js');
 const { defineConfig, globalIgnores } = require('eslint/config');
 const typescript = require('typescript-eslint');
 
-const CORE = ['model', 'files', 'platforms', 'declare', 'plan'];
-const FOLDERS = [...CORE, 'backend', 'cdk', 'cdktf', 'audit', 'render', 'cli'];
+const CORE = ['model', 'files', 'catalog', 'firewall', 'plan'];
+const FOLDERS = [...CORE, 'backend', 'cdk', 'cdktf', 'emit', 'inventory', 'analyze', 'report', 'cli'];
 const PACKAGES = ['constructs', 'aws-cdk-lib', 'cdktf', '@cdktf'];
 
 /** What the files of a folder may import, beside each other. docs/architecture.md says why. */
 const LAYERS = [
   { files: 'lib/model/**', may: [] },
-  { files: 'lib/platforms/**', may: ['model'] },
   { files: 'lib/files/**', may: ['model'] },
-  { files: 'lib/declare/**', may: ['model', 'files', 'platforms'] },
+  { files: 'lib/catalog/**', may: ['model'] },
+  { files: 'lib/firewall/**', may: ['model', 'files', 'catalog'] },
   { files: 'lib/plan/**', may: ['model'] },
-  { files: 'lib/audit/**', may: ['model', 'files', 'platforms', 'plan'] },
-  { files: 'lib/render/**', may: ['model', 'files', 'platforms'] },
-  { files: 'lib/cli/**', may: [...CORE, 'audit', 'render'] },
+  { files: 'lib/emit/**', may: ['model', 'files', 'catalog', 'plan'] },
+  { files: 'lib/inventory/**', may: ['model', 'files', 'inventory'] },
+  { files: 'lib/analyze/**', may: ['model', 'files', 'catalog', 'plan', 'inventory'] },
+  { files: 'lib/report/**', may: ['model', 'files', 'inventory', 'analyze'] },
+  { files: 'lib/cli/**', may: [...CORE, 'emit', 'inventory', 'analyze', 'report'] },
   { files: 'lib/backend/**', may: CORE, packages: ['constructs'] },
   { files: 'lib/cdk/**', may: [...CORE, 'backend'], packages: ['constructs', 'aws-cdk-lib'] },
   { files: 'lib/cdktf/**', may: [...CORE, 'backend'], packages: ['constructs'] },

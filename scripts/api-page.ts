@@ -1,6 +1,6 @@
 // docs/api.md: one page for all three packages. jsii-docgen's is for one package, and repeats all that is inherited.
 import * as spec from '@jsii/spec';
-import { markdownTable } from '../lib/render/text';
+import { markdownTable } from '../lib/report/tables';
 
 type Member = spec.Property | spec.Method | spec.EnumMember;
 

@@ -1,27 +1,30 @@
 import { Construct, type IConstruct } from 'constructs';
-import type { Declaration } from '../model/declaration';
+import type { Cluster } from '../model/cluster';
 import { withId } from '../model/errors';
 import type { Warning } from '../model/warnings';
 import { planStack } from '../plan/plan';
-import type { AclPlan, GroupPlan, Survey } from '../plan/types';
+import type { AclPlan, GroupPlan, AppQueries } from '../plan/types';
 import { detach } from './tree';
 
 /** The planner's ID in its stack. No logical ID or address comes from it. */
 const PLANNER_ID = '@cluster-firewall';
 
-/** The part of a `Survey` that takes knowledge of a framework. */
-export type FrameworkSurvey = Omit<Survey, 'stackPath' | 'otherDeclarations' | 'existingRules' | 'exclusiveGroups'> & {
-  existingRules(stacks: readonly IConstruct[]): ReturnType<Survey['existingRules']>;
-  exclusiveGroups(stacks: readonly IConstruct[]): ReturnType<Survey['exclusiveGroups']>;
+/** The part of a `AppQueries` that takes knowledge of a framework. */
+export type FrameworkQueries = Omit<
+  AppQueries,
+  'stackPath' | 'clustersOfOtherStacks' | 'existingRules' | 'exclusiveGroups'
+> & {
+  existingRules(stacks: readonly IConstruct[]): ReturnType<AppQueries['existingRules']>;
+  exclusiveGroups(stacks: readonly IConstruct[]): ReturnType<AppQueries['exclusiveGroups']>;
 };
 
-/** Collects one stack's declarations, and has the back end write their plan when the stack is synthesized. */
+/** Collects one stack's clusters, and has the back end write their plan when the stack is synthesized. */
 export abstract class StackPlanner extends Construct {
   protected static find(stack: IConstruct): StackPlanner | undefined {
     return stack.node.tryFindChild(PLANNER_ID) as StackPlanner | undefined;
   }
 
-  private readonly declarers = new Map<Declaration, Construct>();
+  private readonly constructsByCluster = new Map<Cluster, Construct>();
   private readonly warned = new Set<string>();
   private written: IConstruct[] = [];
   private plannedCount = 0;
@@ -31,7 +34,7 @@ export abstract class StackPlanner extends Construct {
     super(plannedStack, PLANNER_ID);
     this.node.addValidation({
       validate: () =>
-        [...this.declarers.keys()]
+        [...this.constructsByCluster.keys()]
           .slice(this.plannedCount)
           .map(({ path }) =>
             withId(
@@ -42,8 +45,8 @@ export abstract class StackPlanner extends Construct {
     });
   }
 
-  public register(construct: Construct, declaration: Declaration): void {
-    this.declarers.set(declaration, construct);
+  public register(construct: Construct, cluster: Cluster): void {
+    this.constructsByCluster.set(cluster, construct);
     this.isCurrent = false;
   }
 
@@ -70,7 +73,7 @@ export abstract class StackPlanner extends Construct {
     this.isCurrent = false;
   }
 
-  protected abstract survey(): FrameworkSurvey;
+  protected abstract frameworkQueries(): FrameworkQueries;
   /** Each of the `write` methods returns the constructs that it added. */
   protected abstract writeGroup(plan: GroupPlan): IConstruct[];
   protected abstract writeAcl(plan: AclPlan): IConstruct[];
@@ -81,8 +84,8 @@ export abstract class StackPlanner extends Construct {
   }
 
   private writePlan(): void {
-    const { groups, acls, warnings } = planStack([...this.declarers.keys()], this.fullSurvey());
-    this.plannedCount = this.declarers.size;
+    const { groups, acls, warnings } = planStack([...this.constructsByCluster.keys()], this.appQueries());
+    this.plannedCount = this.constructsByCluster.size;
     for (const rule of groups.flatMap((group) => group.displaced)) rule.remove?.();
     this.written = [
       ...this.writePrerequisites(),
@@ -90,24 +93,26 @@ export abstract class StackPlanner extends Construct {
       ...acls.flatMap((acl) => this.writeAcl(acl)),
     ];
     for (const warning of warnings) {
-      const key = `${warning.declaration.path} ${warning.text}`;
-      const construct = this.declarers.get(warning.declaration);
+      const key = `${warning.cluster.path} ${warning.text}`;
+      const construct = this.constructsByCluster.get(warning.cluster);
       if (construct && !this.warned.has(key)) this.warn(construct, warning);
       this.warned.add(key);
     }
   }
 
-  private fullSurvey(): Survey {
-    const survey = this.survey();
+  private appQueries(): AppQueries {
+    const app = this.frameworkQueries();
     return {
-      ...survey,
+      ...app,
       stackPath: this.plannedStack.node.path,
-      existingRules: (paths) => survey.existingRules(this.withPlannedStacks(paths)),
-      exclusiveGroups: (paths) => survey.exclusiveGroups(this.withPlannedStacks(paths)),
-      otherDeclarations: () =>
+      existingRules: (paths) => app.existingRules(this.withPlannedStacks(paths)),
+      exclusiveGroups: (paths) => app.exclusiveGroups(this.withPlannedStacks(paths)),
+      clustersOfOtherStacks: () =>
         this.node.root.node
           .findAll()
-          .flatMap((each) => (each instanceof StackPlanner && each !== this ? [...each.declarers.keys()] : [])),
+          .flatMap((each) =>
+            each instanceof StackPlanner && each !== this ? [...each.constructsByCluster.keys()] : [],
+          ),
     };
   }
 

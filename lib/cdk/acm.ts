@@ -1,7 +1,7 @@
 import type { ISecurityGroup } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
-import { ACM } from '../platforms/acm';
-import type { AcmHubSpokeOptions } from '../platforms/acm/props';
+import { ACM } from '../catalog/platforms/acm';
+import type { AcmHubSpokeOptions } from '../catalog/platforms/acm/props';
 import { PlatformRules } from './rules';
 import type { VpcOptions } from './vpc-props';
 

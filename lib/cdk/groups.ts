@@ -1,6 +1,6 @@
 import type { CfnSecurityGroup, ISecurityGroup, IVpc, SecurityGroup, SecurityGroupProps } from 'aws-cdk-lib/aws-ec2';
-import type { GroupSpec } from '../declare/declare';
-import type { Group } from '../model/host-set';
+import type { GroupSpec } from '../firewall/read-cluster';
+import type { WritableGroup } from '../model/host-set';
 import { isPlaceholderGroup } from './lookups';
 import { setTags } from './resources';
 
@@ -13,7 +13,7 @@ export function groupProps(allowAllOutbound: boolean | undefined): SecurityGroup
 }
 
 /** Makes a bare group one of ours. */
-export function adoptGroup(group: SecurityGroup, spec: GroupSpec): Group {
+export function adoptGroup(group: SecurityGroup, spec: GroupSpec): WritableGroup {
   const resource = group.node.defaultChild as CfnSecurityGroup;
   resource.groupName = spec.name;
   resource.groupDescription = spec.description;
@@ -21,7 +21,7 @@ export function adoptGroup(group: SecurityGroup, spec: GroupSpec): Group {
   return presentGroup(group);
 }
 
-export function presentGroup(group: ISecurityGroup): Group {
+export function presentGroup(group: ISecurityGroup): WritableGroup {
   // CDK gives no other sign of `mutable: false`.
   const isImmutable = group.constructor.name === 'ImmutableImport';
   return {

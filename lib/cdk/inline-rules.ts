@@ -1,6 +1,6 @@
 import type { IResolvable } from 'aws-cdk-lib';
 import type { CfnSecurityGroup } from 'aws-cdk-lib/aws-ec2';
-import type { Direction } from '../plan/types';
+import type { Direction } from '../model/traffic';
 
 export const INLINE_LISTS = { in: 'securityGroupIngress', out: 'securityGroupEgress' } as const;
 

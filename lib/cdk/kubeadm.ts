@@ -1,6 +1,6 @@
 import type { ISecurityGroup } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
-import { KUBEADM, type KubeadmOptions } from '../platforms/kubeadm';
+import { KUBEADM, type KubeadmOptions } from '../catalog/platforms/kubeadm';
 import { PlatformRules } from './rules';
 import type { VpcOptions } from './vpc-props';
 

@@ -1,7 +1,7 @@
 import type { ISecurityGroup } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
-import { OPENSHIFT, OPENSHIFT_MASTERS, OPENSHIFT_WORKERS } from '../platforms/openshift';
-import type { OpenShiftOptions } from '../platforms/openshift/props';
+import { OPENSHIFT, OPENSHIFT_MASTERS, OPENSHIFT_WORKERS } from '../catalog/platforms/openshift';
+import type { OpenShiftOptions } from '../catalog/platforms/openshift/props';
 import { PlatformRules } from './rules';
 import type { VpcOptions } from './vpc-props';
 

@@ -1,11 +1,11 @@
 import { Annotations, Aspects, type IAspect, Stack } from 'aws-cdk-lib';
 import type { Construct, IConstruct } from 'constructs';
-import { type FrameworkSurvey, StackPlanner } from '../backend/stack-planner';
+import { type FrameworkQueries, StackPlanner } from '../backend/stack-planner';
 import type { Warning } from '../model/warnings';
 import type { AclPlan, GroupPlan } from '../plan/types';
 import { resourceLimitErrors } from './resource-limit';
 import { writeAcl, writeGroup } from './resources';
-import { surveyCdk } from './survey';
+import { cdkQueries } from './app-queries';
 
 /** Before CDK's own aspects and the user's, which must find the planned resources in place. */
 const ASPECT_PRIORITY = 10;
@@ -31,8 +31,8 @@ export class CdkPlanner extends StackPlanner {
     this.node.addValidation({ validate: () => resourceLimitErrors(stack, this.writtenCount) });
   }
 
-  protected survey(): FrameworkSurvey {
-    return surveyCdk(this.stack);
+  protected frameworkQueries(): FrameworkQueries {
+    return cdkQueries(this.stack);
   }
 
   protected writeGroup(plan: GroupPlan): IConstruct[] {

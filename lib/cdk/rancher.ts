@@ -1,7 +1,7 @@
 import type { ISecurityGroup } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
-import { RANCHER } from '../platforms/rancher';
-import type { RancherClusterOptions } from '../platforms/rancher/props';
+import { RANCHER } from '../catalog/platforms/rancher';
+import type { RancherClusterOptions } from '../catalog/platforms/rancher/props';
 import { PlatformRules } from './rules';
 import type { VpcOptions } from './vpc-props';
 

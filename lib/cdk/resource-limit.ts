@@ -1,6 +1,6 @@
 import { CfnResource, STACK_RESOURCE_LIMIT_CONTEXT, type Stack } from 'aws-cdk-lib';
 import { withId } from '../model/errors';
-import { inStack } from './survey';
+import { inStack } from './app-queries';
 
 const MOST_RESOURCES = 500;
 

@@ -8,8 +8,9 @@ import {
   CfnSubnetNetworkAclAssociation,
 } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
-import { LONGEST_LABEL, textIf } from '../backend/fields';
+import { textIf } from '../backend/fields';
 import { hasPorts, isIcmp, protocolNumber } from '../model/traffic';
+import { aclEntryLogicalId, LOGICAL_IDS } from '../plan/resource-ids';
 import type { AclEntry, AclPlan, GroupPlan, GroupRule, Tags, Value } from '../plan/types';
 import { editInlineRules } from './inline-rules';
 
@@ -23,12 +24,12 @@ export function writeGroup(planner: Construct, plan: GroupPlan): CfnResource[] {
 }
 
 export function writeAcl(planner: Construct, plan: AclPlan): CfnResource[] {
-  const id = logicalId('Acl', labelOf(plan.subnetId), plan.idWord);
+  const id = LOGICAL_IDS.acl(plan);
   const acl = pinned(new CfnNetworkAcl(planner, id, { vpcId: plan.vpcId }));
   setTags(acl.tags, plan.tags);
   const entries = plan.entries.map((entry) => writeEntry(planner, acl, entry));
   const association = pinned(
-    new CfnSubnetNetworkAclAssociation(planner, logicalId(id, 'Association'), {
+    new CfnSubnetNetworkAclAssociation(planner, LOGICAL_IDS.aclAssociation(plan), {
       networkAclId: acl.ref,
       subnetId: plan.subnetId.text,
     }),
@@ -50,7 +51,7 @@ function finishGroup(group: CfnSecurityGroup, { vpcId, allowAll }: GroupPlan): v
 }
 
 function writeRule(scope: Construct, groupId: Value, rule: GroupRule): CfnResource {
-  const id = logicalId(labelOf(groupId), ...rule.idWords);
+  const id = LOGICAL_IDS.rule(groupId, rule);
   const { peer } = rule;
   const fields = { groupId: groupId.text, ...ruleFields(rule) };
   return pinned(
@@ -80,11 +81,10 @@ function ruleFields({ traffic, peer, description }: GroupRule): CfnSecurityGroup
   };
 }
 
-/** Named by direction and number: under any other ID, a new entry could collide with the one that it replaces. */
 function writeEntry(scope: Construct, acl: CfnNetworkAcl, entry: AclEntry): CfnResource {
   const { direction, ruleNumber, traffic, range } = entry;
   return pinned(
-    new CfnNetworkAclEntry(scope, logicalId(acl.node.id, direction, String(ruleNumber)), {
+    new CfnNetworkAclEntry(scope, aclEntryLogicalId(acl.node.id, entry), {
       networkAclId: acl.ref,
       egress: direction === 'out',
       ruleNumber,
@@ -102,12 +102,4 @@ function writeEntry(scope: Construct, acl: CfnNetworkAcl, entry: AclEntry): CfnR
 function pinned<T extends CfnResource>(resource: T): T {
   resource.overrideLogicalId(resource.node.id);
   return resource;
-}
-
-function labelOf({ key }: Value): string {
-  return key.replace(/[^A-Za-z0-9]/g, '').slice(0, LONGEST_LABEL);
-}
-
-function logicalId(...words: string[]): string {
-  return words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('');
 }

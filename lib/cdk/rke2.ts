@@ -1,7 +1,7 @@
 import type { ISecurityGroup } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
-import { RKE2 } from '../platforms/rke2';
-import type { ServerAgentOptions } from '../platforms/server-agent';
+import { RKE2 } from '../catalog/platforms/rke2';
+import type { ServerAgentOptions } from '../catalog/platforms/server-agent';
 import { PlatformRules } from './rules';
 import type { VpcOptions } from './vpc-props';
 

@@ -1,13 +1,13 @@
 import { type ISecurityGroup, SecurityGroup } from 'aws-cdk-lib/aws-ec2';
 import { Construct } from 'constructs';
-import { declareRules, type Table } from '../declare/rules';
-import { groupResource, publicFlows } from '../declare/outputs';
-import type { Declaration } from '../model/declaration';
+import { declareRules, type Table } from '../firewall/rules';
+import { groupResource, publicFlows } from '../firewall/outputs';
+import type { Cluster } from '../model/cluster';
 import type { Flow } from '../model/flow';
 import type { CommonOptions } from '../model/props';
 import { adoptGroup, groupProps } from './groups';
 import { CdkPlanner } from './planner';
-import { cdkDialect } from './tokens';
+import { cdkSyntax } from './tokens';
 import type { VpcOptions } from './vpc-props';
 
 /** What all constructs with cluster roles do. Each subclass names its platform and exposes its roles. */
@@ -15,22 +15,22 @@ export abstract class PlatformRules extends Construct {
   /** Every flow that the construct lets through, with its purpose and citation. */
   public readonly flows: Flow[];
 
-  private readonly declaration: Declaration;
+  private readonly cluster: Cluster;
 
   protected constructor(scope: Construct, id: string, table: Table, props: CommonOptions & VpcOptions = {}) {
     super(scope, id);
-    this.declaration = declareRules(table, props, {
+    this.cluster = declareRules(table, props, {
       path: this.node.path,
-      dialect: cdkDialect(this),
+      syntax: cdkSyntax(this),
       vpcId: props.vpc?.vpcId,
       createGroup: (spec) => adoptGroup(new SecurityGroup(this, spec.role, groupProps(spec.allowAllOutbound)), spec),
     });
-    this.flows = publicFlows(this.declaration);
-    CdkPlanner.of(this).register(this, this.declaration);
+    this.flows = publicFlows(this.cluster);
+    CdkPlanner.of(this).register(this, this.cluster);
   }
 
   /** @internal */
   protected _groupOf(role: string): ISecurityGroup {
-    return groupResource(this.declaration, role) as ISecurityGroup;
+    return groupResource(this.cluster, role) as ISecurityGroup;
   }
 }

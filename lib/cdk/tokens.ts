@@ -1,7 +1,7 @@
 import { CfnElement, CfnResource, DefaultTokenResolver, Reference, Stack, Token, Tokenization } from 'aws-cdk-lib';
 import type { IPostProcessor, IResolvable, IResolveContext } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
-import type { Dialect } from '../model/declaration';
+import type { InputSyntax } from '../model/cluster';
 import { stackMark } from '../plan/identity';
 import { isPlaceholderText, isVpcLookupPending } from './lookups';
 
@@ -13,7 +13,7 @@ const ID_ATTRIBUTES: Record<string, string | undefined> = {
   'AWS::EC2::VPC': 'VpcId',
 };
 
-export function cdkDialect(scope: IConstruct): Dialect {
+export function cdkSyntax(scope: IConstruct): InputSyntax {
   return {
     vpcProp: 'vpc',
     isLookupPending: () => isVpcLookupPending(scope),

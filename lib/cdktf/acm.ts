@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
-import { ACM } from '../platforms/acm';
-import type { AcmHubSpokeOptions } from '../platforms/acm/props';
+import { ACM } from '../catalog/platforms/acm';
+import type { AcmHubSpokeOptions } from '../catalog/platforms/acm/props';
 import type { SecurityGroup } from './framework';
 import { PlatformRules } from './rules';
 import type { VpcOptions } from './vpc-props';

@@ -1,10 +1,10 @@
-import type { GroupSpec } from '../declare/declare';
-import type { Group } from '../model/host-set';
+import type { GroupSpec } from '../firewall/read-cluster';
+import type { WritableGroup } from '../model/host-set';
 import type { SecurityGroup } from './framework';
 import { asLiteral, literalTags } from './tokens';
 
 /** Makes a bare group one of ours. The plan fills in the VPC, which may not be in the stack yet. */
-export function adoptGroup(group: SecurityGroup, spec: GroupSpec): Group {
+export function adoptGroup(group: SecurityGroup, spec: GroupSpec): WritableGroup {
   group.description = asLiteral(spec.description);
   group.tags = { ...literalTags(spec.tags) };
   if (spec.name === undefined) {
@@ -15,6 +15,6 @@ export function adoptGroup(group: SecurityGroup, spec: GroupSpec): Group {
   return { ...presentGroup(group), outbound: spec.allowAllOutbound ? 'open' : 'closed' };
 }
 
-export function presentGroup(group: SecurityGroup): Group {
+export function presentGroup(group: SecurityGroup): WritableGroup {
   return { id: () => group.id, path: group.node.path, outbound: 'unknown', resource: group };
 }

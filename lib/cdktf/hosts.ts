@@ -4,7 +4,7 @@ import { HostSet, type RangeText, type SubnetText } from '../model/host-set';
 import { CommonHosts, refused, subnetSet } from '../model/hosts';
 import type { DataAwsSubnet, SecurityGroup, Subnet, TerraformResource } from './framework';
 import { presentGroup } from './groups';
-import { isRepeated } from './survey';
+import { isRepeated } from './app-queries';
 
 /**
  * Says where a party's machines are.

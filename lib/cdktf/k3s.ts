@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { K3S, type K3sOptions } from '../platforms/k3s';
+import { K3S, type K3sOptions } from '../catalog/platforms/k3s';
 import type { SecurityGroup } from './framework';
 import { PlatformRules } from './rules';
 import type { VpcOptions } from './vpc-props';

@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { KUBEADM, type KubeadmOptions } from '../platforms/kubeadm';
+import { KUBEADM, type KubeadmOptions } from '../catalog/platforms/kubeadm';
 import type { SecurityGroup } from './framework';
 import { PlatformRules } from './rules';
 import type { VpcOptions } from './vpc-props';

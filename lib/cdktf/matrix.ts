@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import type { MatrixOptions } from '../platforms/user-matrix';
+import type { MatrixOptions } from '../catalog/user-matrix';
 import type { SecurityGroup } from './framework';
 import { PlatformRules } from './rules';
 import type { VpcOptions } from './vpc-props';

@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
-import { OPENSHIFT, OPENSHIFT_MASTERS, OPENSHIFT_WORKERS } from '../platforms/openshift';
-import type { OpenShiftOptions } from '../platforms/openshift/props';
+import { OPENSHIFT, OPENSHIFT_MASTERS, OPENSHIFT_WORKERS } from '../catalog/platforms/openshift';
+import type { OpenShiftOptions } from '../catalog/platforms/openshift/props';
 import type { SecurityGroup } from './framework';
 import { PlatformRules } from './rules';
 import type { VpcOptions } from './vpc-props';

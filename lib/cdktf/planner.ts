@@ -1,10 +1,10 @@
 import type { Construct, IConstruct } from 'constructs';
-import { type FrameworkSurvey, StackPlanner } from '../backend/stack-planner';
+import { type FrameworkQueries, StackPlanner } from '../backend/stack-planner';
 import type { Warning } from '../model/warnings';
 import type { AclPlan, GroupPlan } from '../plan/types';
 import { Annotations, Aspects, AwsProvider, TerraformStack } from './framework';
 import { writeAcl, writeGroup } from './resources';
-import { surveyCdktf } from './survey';
+import { cdktfQueries } from './app-queries';
 
 export class CdktfPlanner extends StackPlanner {
   public static of(construct: Construct): StackPlanner {
@@ -32,8 +32,8 @@ export class CdktfPlanner extends StackPlanner {
     });
   }
 
-  protected survey(): FrameworkSurvey {
-    return surveyCdktf(this.stack);
+  protected frameworkQueries(): FrameworkQueries {
+    return cdktfQueries(this.stack);
   }
 
   /** CDKTF insists on a provider block. An empty one takes region and credentials from the environment. */

@@ -1,12 +1,12 @@
 import type { Construct } from 'constructs';
-import { publicFlows } from '../declare/outputs';
-import { declareRancherNodes } from '../declare/rancher-nodes';
+import { publicFlows } from '../firewall/outputs';
+import { declareRancherNodes } from '../firewall/rancher-nodes';
 import type { Flow } from '../model/flow';
-import type { RancherNodesOptions } from '../platforms/rancher/nodes';
+import type { RancherNodesOptions } from '../catalog/platforms/rancher/nodes';
 import { SecurityGroup } from './framework';
 import { adoptGroup } from './groups';
 import { CdktfPlanner } from './planner';
-import { CDKTF_DIALECT } from './tokens';
+import { CDKTF_SYNTAX } from './tokens';
 import type { VpcOptions } from './vpc-props';
 
 /** Props of `RancherNodesSecurityGroup`. */
@@ -20,14 +20,14 @@ export class RancherNodesSecurityGroup extends SecurityGroup {
   /** Creates the group, whose rules follow at synthesis. `id` defaults to the class's name. */
   public constructor(scope: Construct, id = 'RancherNodesSecurityGroup', props: RancherNodesSecurityGroupProps = {}) {
     super(scope, id);
-    const declaration = declareRancherNodes(props, {
+    const cluster = declareRancherNodes(props, {
       path: this.node.path,
-      dialect: CDKTF_DIALECT,
+      syntax: CDKTF_SYNTAX,
       vpcId: props.vpcId,
       createGroup: (spec) => adoptGroup(this, spec),
     });
-    this.flows = publicFlows(declaration);
-    CdktfPlanner.of(this).register(this, declaration);
+    this.flows = publicFlows(cluster);
+    CdktfPlanner.of(this).register(this, cluster);
   }
 
   /** The group of the nodes: this one. */

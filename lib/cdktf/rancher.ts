@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
-import { RANCHER } from '../platforms/rancher';
-import type { RancherClusterOptions } from '../platforms/rancher/props';
+import { RANCHER } from '../catalog/platforms/rancher';
+import type { RancherClusterOptions } from '../catalog/platforms/rancher/props';
 import type { SecurityGroup } from './framework';
 import { PlatformRules } from './rules';
 import type { VpcOptions } from './vpc-props';

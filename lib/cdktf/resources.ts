@@ -1,7 +1,8 @@
 import type { Construct } from 'constructs';
-import { LONGEST_LABEL, textIf } from '../backend/fields';
-import { hasPorts, isIcmp, protocolNumber } from '../model/traffic';
-import type { AclEntry, AclPlan, Direction, GroupPlan, GroupRule, Value } from '../plan/types';
+import { textIf } from '../backend/fields';
+import { type Direction, hasPorts, isIcmp, protocolNumber } from '../model/traffic';
+import { TERRAFORM_NAMES } from '../plan/resource-ids';
+import type { AclEntry, AclPlan, GroupPlan, GroupRule, Value } from '../plan/types';
 import {
   loadAclClasses,
   type NetworkAclIngress,
@@ -27,7 +28,7 @@ export function writeGroup(planner: Construct, plan: GroupPlan): TerraformResour
  */
 export function writeAcl(planner: Construct, plan: AclPlan): TerraformResource[] {
   const { NetworkAcl, NetworkAclAssociation } = loadAclClasses();
-  const id = address('acl', labelOf(plan.subnetId), plan.idWord);
+  const id = TERRAFORM_NAMES.acl(plan);
   const entries = (direction: Direction): NetworkAclIngress[] =>
     plan.entries.filter((entry) => entry.direction === direction).map(entryFields);
   const acl = pinned(
@@ -39,20 +40,21 @@ export function writeAcl(planner: Construct, plan: AclPlan): TerraformResource[]
     }),
   );
   const ids = { networkAclId: acl.id, subnetId: plan.subnetId.text };
-  return [acl, pinned(new NetworkAclAssociation(planner, address(id, 'association'), ids))];
+  return [acl, pinned(new NetworkAclAssociation(planner, TERRAFORM_NAMES.aclAssociation(plan), ids))];
 }
 
 function writeRule(
   scope: Construct,
   groupId: Value,
-  { direction, traffic, peer, description, tags, idWords }: GroupRule,
+  rule: GroupRule,
   provider: TerraformResource['provider'],
 ): TerraformResource {
+  const { direction, traffic, peer, description, tags } = rule;
   const Rule = direction === 'in' ? VpcSecurityGroupIngressRule : VpcSecurityGroupEgressRule;
   // The provider reads another account's group back as `account/group`, and plans a change if we wrote less.
   const owner = peer.kind === 'group' && peer.ownerAccount !== undefined ? `${peer.ownerAccount}/` : '';
   return pinned(
-    new Rule(scope, address(labelOf(groupId), ...idWords), {
+    new Rule(scope, TERRAFORM_NAMES.rule(groupId, rule), {
       securityGroupId: groupId.text,
       ipProtocol: traffic.protocol,
       fromPort: traffic.fromPort,
@@ -86,13 +88,4 @@ function entryFields({ ruleNumber, traffic, range }: AclEntry): NetworkAclIngres
 function pinned<T extends TerraformResource>(resource: T): T {
   resource.overrideLogicalId(resource.node.id);
   return resource;
-}
-
-function labelOf({ key }: Value): string {
-  const words = key.replace(/\baws_\w+\.|\.id\b/g, ' ').match(/[A-Za-z0-9]+/g) ?? [];
-  return words.join('_').slice(0, LONGEST_LABEL);
-}
-
-function address(...words: string[]): string {
-  return words.join('_').replace(/^\d/, '_$&');
 }

@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
-import { RKE2 } from '../platforms/rke2';
-import type { ServerAgentOptions } from '../platforms/server-agent';
+import { RKE2 } from '../catalog/platforms/rke2';
+import type { ServerAgentOptions } from '../catalog/platforms/server-agent';
 import type { SecurityGroup } from './framework';
 import { PlatformRules } from './rules';
 import type { VpcOptions } from './vpc-props';

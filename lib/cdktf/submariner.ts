@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { SUBMARINER, type SubmarinerOptions } from '../platforms/submariner';
+import { SUBMARINER, type SubmarinerOptions } from '../catalog/platforms/submariner';
 import type { SecurityGroup } from './framework';
 import { PlatformRules } from './rules';
 import type { VpcOptions } from './vpc-props';

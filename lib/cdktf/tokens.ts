@@ -1,4 +1,4 @@
-import type { Dialect } from '../model/declaration';
+import type { InputSyntax } from '../model/cluster';
 import { stackMark } from '../plan/identity';
 import type { Tags } from '../plan/types';
 import { DefaultTokenResolver, ref, StringConcat, Token, Tokenization } from './framework';
@@ -7,7 +7,7 @@ import type { IPostProcessor, IResolvable, IResolveContext, TerraformStack } fro
 /** An interpolation or a directive that is not one of CDKTF's own tokens. */
 const TEMPLATE_START = /\$(?=\{(?!TfToken\[))|%(?=\{)/g;
 
-export const CDKTF_DIALECT: Dialect = {
+export const CDKTF_SYNTAX: InputSyntax = {
   vpcProp: 'vpcId',
   isLookupPending: () => false,
   kindOf(text) {

@@ -1,14 +1,14 @@
-import { audit } from '../audit/audit';
-import { placeParties } from '../audit/placement';
-import { readPicture } from '../audit/read';
+import { audit } from '../analyze/audit';
+import { placeParties } from '../analyze/placement';
+import { readInventory } from '../inventory/read-inventory';
 import { parseDocuments } from '../files/documents';
 import { readSource } from '../files/source';
 import { unique } from '../model/collections';
 import { fail } from '../model/errors';
 import { Arguments, choose, type Outcome } from './arguments';
-import { constructCall } from './construct-call';
-import { jsonReport, textReport } from './reports';
-import { sarifReport } from './sarif';
+import { constructCall } from '../report/construct-call';
+import { jsonReport, textReport } from '../report/check-text';
+import { sarifReport } from '../report/sarif';
 import { A_PLATFORM, chooseTable, forRoles, readRoles, readSubject, warningsOf } from './table';
 
 const REPORTS = { text: textReport, json: jsonReport, sarif: sarifReport };
@@ -21,11 +21,11 @@ export function check(words: readonly string[]): Outcome {
   const pairs = args.pairs('role');
 
   const documents = unique(args.words).flatMap((path) => parseDocuments(readSource(path)));
-  const picture = readPicture(documents, args.settings('parameter'));
-  const tags = picture.groups.all.map(({ role }) => role);
+  const inventory = readInventory(documents, args.settings('parameter'));
+  const tags = inventory.groups.all.map(({ role }) => role);
   const subject = forRoles(given, [...pairs.keys()], tags);
   const table = chooseTable(subject, args.settings('set'));
-  const verdict = audit(table, picture, placeParties(table, picture, readRoles(table, pairs)));
+  const verdict = audit(table, inventory, placeParties(table, inventory, readRoles(table, pairs)));
 
   const isProse = report === textReport;
   return {

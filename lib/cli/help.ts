@@ -1,4 +1,4 @@
-import { PLATFORMS } from '../platforms';
+import { PLATFORMS } from '../catalog';
 
 export const HELP = `Usage:
   cluster-firewall ports PLATFORM [--port N] [--format table|markdown|csv|json|mermaid]
@@ -10,7 +10,7 @@ export const HELP = `Usage:
                           or a matrix file. Add @VERSION, as in openshift@4.22
   FILE                    A CloudFormation template, cdk.tf.json, the output of terraform show -json, or that
                           of aws ec2 describe-security-groups, -security-group-rules, -network-acls or -subnets.
-                          Several make one picture, and - is standard input
+                          Several make one inventory, and - is standard input
   --set NAME=VALUE        Sets one of the platform's options, such as cni=cilium
   --role NAME=WHERE       Places a party: ranges or, for check, groups and subnets by ID, name, logical ID or
                           address. Separate them by commas. "none" is nobody

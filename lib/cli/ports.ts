@@ -1,9 +1,9 @@
-import { readInteger } from '../declare/values';
+import { readInteger } from '../firewall/values';
 import { groupBy, unique } from '../model/collections';
 import type { ChosenTable } from '../model/table';
 import { covers, describeTraffic, HIGHEST_PORT, type Traffic, trafficOf } from '../model/traffic';
-import { PORT_FORMATS } from '../render/port-list';
-import { oneLine } from '../render/text';
+import { PORT_FORMATS } from '../report/port-list';
+import { oneLine } from '../model/plain-text';
 import { Arguments, choose, type Outcome } from './arguments';
 import { A_PLATFORM, chooseTable, readSubject, warningsOf } from './table';
 

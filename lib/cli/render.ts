@@ -1,13 +1,13 @@
-import { NOBODY } from '../audit/placement';
+import { NOBODY } from '../analyze/placement';
 import type { Cidr } from '../model/cidr';
 import { fail, quote } from '../model/errors';
 import { readCidr } from '../model/range-text';
-import { ACM } from '../platforms/acm';
-import { ACM_NAMESPACES } from '../platforms/acm/namespaces';
-import { FIREWALLD_WITHOUT_SSH, renderFirewalld } from '../render/firewalld';
-import { type HostFirewall, hostFirewall } from '../render/host-firewall';
-import { renderNetworkPolicy } from '../render/network-policy';
-import { NFTABLES_WITHOUT_SSH, renderNftables } from '../render/nftables';
+import { ACM } from '../catalog/platforms/acm';
+import { ACM_NAMESPACES } from '../catalog/platforms/acm/namespaces';
+import { FIREWALLD_WITHOUT_SSH, renderFirewalld } from '../emit/firewalld';
+import { type HostFirewall, hostFirewall } from '../emit/host-firewall';
+import { renderNetworkPolicy } from '../emit/network-policy';
+import { NFTABLES_WITHOUT_SSH, renderNftables } from '../emit/nftables';
 import { Arguments, choose, type Outcome, splitList } from './arguments';
 import { A_PLATFORM, chooseTable, forRoles, readRoles, readSubject, warningsOf } from './table';
 

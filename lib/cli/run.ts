@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote, withId } from '../model/errors';
-import { oneLine } from '../render/text';
+import { oneLine } from '../model/plain-text';
 import type { Outcome } from './arguments';
 import { check } from './check';
 import { HELP } from './help';

@@ -1,19 +1,19 @@
 // From PLATFORM, --set and --role to a table and its parties.
 import { existsSync } from 'node:fs';
-import { NOBODY } from '../audit/placement';
-import { outsidePartiesOf } from '../declare/cast';
-import { chooseEditions } from '../declare/edition';
-import { readMatrixFile } from '../declare/matrix-file';
-import { chooseRows } from '../declare/options';
-import { readEphemeralPorts } from '../declare/settings';
-import { flowsOfEditions } from '../declare/vendor-flows';
+import { NOBODY } from '../analyze/placement';
+import { outsidePartiesOf } from '../firewall/parties';
+import { chooseEditions } from '../firewall/edition';
+import { readMatrixFile } from '../firewall/matrix-file';
+import { chooseRows } from '../firewall/options';
+import { readEphemeralPorts } from '../firewall/settings';
+import { flowsOfEditions } from '../firewall/vendor-flows';
 import { unique } from '../model/collections';
 import { fail, quote } from '../model/errors';
 import { type Edition, type OptionValue, type Platform, type Row, titleOf } from '../model/matrix';
 import { parsePorts } from '../model/port-text';
 import type { Ports } from '../model/ports';
 import { type ChosenTable, partiesOf } from '../model/table';
-import { PLATFORMS } from '../platforms';
+import { PLATFORMS } from '../catalog';
 import { splitList } from './arguments';
 
 export interface Subject {

@@ -1,7 +1,7 @@
 import type { Family } from './cidr';
 
 /** A security group that rules are written on, as a back end presents it. */
-export interface Group {
+export interface WritableGroup {
   /** Read only when the stack is planned: in CDKTF, reading an ID fixes the resource's address. */
   readonly id: () => string;
   /** The construct's path. Absent when the user typed the ID. */
@@ -39,7 +39,7 @@ export type Place =
   | { readonly kind: 'covering'; readonly maxRanges: number; readonly texts: readonly string[] }
   | { readonly kind: 'prefixList'; readonly id: string; readonly maxEntries: number }
   | { readonly kind: 'peerGroup'; readonly id: string; readonly ownerAccount?: string }
-  | { readonly kind: 'group'; readonly group: Group }
+  | { readonly kind: 'group'; readonly group: WritableGroup }
   | { readonly kind: 'subnet'; readonly subnet: SubnetText }
   | { readonly kind: 'noSubnets' }
   | { readonly kind: 'role'; readonly name: string }

@@ -1,4 +1,4 @@
-import type { DeclaredFlow } from './declaration';
+import type { ClusterFlow } from './cluster';
 import type { Edition, OptionValue, OutsideParty, Platform, Row } from './matrix';
 import type { Ports } from './ports';
 import type { Traffic } from './traffic';
@@ -14,9 +14,9 @@ export interface ChosenTable {
   readonly settings: ReadonlyMap<string, OptionValue>;
   readonly outsideParties: ReadonlyMap<string, OutsideParty>;
   readonly rows: readonly Row<Ports>[];
-  readonly flows: readonly DeclaredFlow[];
+  readonly flows: readonly ClusterFlow[];
   /** The flows that other options would add, each with the settings that it lacks. */
-  readonly idleFlows: readonly (DeclaredFlow & { readonly needs: string })[];
+  readonly idleFlows: readonly (ClusterFlow & { readonly needs: string })[];
   readonly ephemeralPorts: Required<Traffic>;
   readonly warnings: readonly Warning[];
 }

@@ -10,6 +10,15 @@ export interface Traffic {
   readonly toPort?: number;
 }
 
+/** Inbound or outbound, as seen by the machines behind a security group or a network ACL. */
+export type Direction = 'in' | 'out';
+
+export const DIRECTIONS: readonly Direction[] = ['in', 'out'];
+
+export function opposite(direction: Direction): Direction {
+  return direction === 'in' ? 'out' : 'in';
+}
+
 export const HIGHEST_PORT = 65535;
 /** Of a protocol's number, and of an ICMP type or code. */
 export const HIGHEST_BYTE = 255;
@@ -62,6 +71,11 @@ export function covers(outer: Traffic, inner: Traffic): boolean {
 /** Deployed IDs and rule numbers are hashed from this text, so it must never change. */
 export function trafficKey(traffic: Traffic): string {
   return `${traffic.protocol}:${traffic.fromPort ?? ''}:${traffic.toPort ?? ''}`;
+}
+
+/** What makes two rules of a group duplicates in EC2. Deployed IDs are hashed from it, so it must never change. */
+export function ruleKey(direction: Direction, traffic: Traffic, peerKey: string): string {
+  return `${direction} ${trafficKey(traffic)} ${peerKey}`;
 }
 
 export function byPort(a: Traffic, b: Traffic): number {

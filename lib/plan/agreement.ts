@@ -1,11 +1,11 @@
 import { groupBy, unique } from '../model/collections';
 import { MOST_TAGS } from '../model/description';
 import { fail, quote } from '../model/errors';
-import { type Layout, nameOfGroup } from './layout';
-import type { Survey, Tags } from './types';
+import { type ResolvedCluster, nameOfGroup } from './resolve';
+import type { AppQueries, Tags } from './types';
 
 /** Constructs that share a group or a subnet get one plan for it, so none of them may be overruled in silence. */
-export function refuseDisagreement(layouts: readonly Layout[], survey: Survey): void {
+export function refuseDisagreement(layouts: readonly ResolvedCluster[], app: AppQueries): void {
   const uses = layouts.flatMap((layout) =>
     layout.sites.flatMap((site) => [
       ...site.groups.map((each) => ({ key: each.id.key, name: `security group ${nameOfGroup(each)}`, layout })),
@@ -21,8 +21,8 @@ export function refuseDisagreement(layouts: readonly Layout[], survey: Survey): 
   for (const sharers of groupBy(uses, (use) => use.key).values()) {
     const firstSeen = new Map<string, { path: string; value: unknown }>();
     for (const layout of unique(sharers.map((use) => use.layout))) {
-      const { path } = layout.declaration;
-      for (const [setting, value] of sharedSettings(layout, survey)) {
+      const { path } = layout.cluster;
+      for (const [setting, value] of sharedSettings(layout, app)) {
         const other = firstSeen.get(setting) ?? { path, value };
         firstSeen.set(setting, other);
         if (other.value === value) continue;
@@ -38,11 +38,11 @@ export function refuseDisagreement(layouts: readonly Layout[], survey: Survey): 
 }
 
 /** The tags of a resource that several constructs ask for. They have been seen to agree. */
-export function tagsOf(layouts: readonly Layout[]): Tags {
-  const tags = Object.fromEntries(layouts.flatMap((layout) => Object.entries(layout.declaration.tags)));
+export function tagsOf(layouts: readonly ResolvedCluster[]): Tags {
+  const tags = Object.fromEntries(layouts.flatMap((layout) => Object.entries(layout.cluster.tags)));
   const { length } = Object.keys(tags);
   if (length <= MOST_TAGS) return tags;
-  const [path, ...others] = layouts.map(({ declaration }) => declaration.path);
+  const [path, ...others] = layouts.map(({ cluster }) => cluster.path);
   return fail(
     'constructs-disagree',
     path,
@@ -51,13 +51,13 @@ export function tagsOf(layouts: readonly Layout[]): Tags {
   );
 }
 
-function sharedSettings({ declaration }: Layout, survey: Survey): [string, unknown][] {
+function sharedSettings({ cluster }: ResolvedCluster, app: AppQueries): [string, unknown][] {
   return [
-    ['networkAcls', declaration.networkAcls],
-    ...Object.entries(declaration.quotas).map(([name, value]): [string, unknown] => [`quotas.${name}`, value]),
-    ...Object.entries(declaration.tags).map(([key, value]): [string, unknown] => [
-      `the tag ${quote(survey.spell(key))}`,
-      survey.spell(value),
+    ['networkAcls', cluster.networkAcls],
+    ...Object.entries(cluster.quotas).map(([name, value]): [string, unknown] => [`quotas.${name}`, value]),
+    ...Object.entries(cluster.tags).map(([key, value]): [string, unknown] => [
+      `the tag ${quote(app.spell(key))}`,
+      app.spell(value),
     ]),
   ];
 }

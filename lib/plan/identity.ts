@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { type DeclaredRange, isKnown } from '../model/declaration';
+import { type PartyRange, isKnown } from '../model/cluster';
 import { readCidr } from '../model/range-text';
 import type { Cidr } from '../model/cidr';
-import type { Range, Survey, Value } from './types';
+import type { Range, AppQueries, Value } from './types';
 
 export interface Identity extends Value {
   readonly isLiteral: boolean;
@@ -20,13 +20,13 @@ export function stackMark(stackPath: string): string {
 }
 
 /** Says what a text or token stands for. A token's own number changes with the order of the program. */
-export function identify(text: string, survey: Survey): Identity {
-  const spelled = survey.spell(text);
+export function identify(text: string, app: AppQueries): Identity {
+  const spelled = app.spell(text);
   const isLiteral = !spelled.includes('${');
   return {
     text: isLiteral ? spelled : text,
     // Leaving out the stack's own path lets the stack move within the app.
-    key: spelled.split(stackMark(survey.stackPath)).join(''),
+    key: spelled.split(stackMark(app.stackPath)).join(''),
     isLiteral,
     stackPath: REFERENCE.exec(spelled)?.[1],
   };
@@ -41,9 +41,9 @@ export function knownRange(cidr: Cidr): Range {
   return { kind: cidr.family, text: cidr.text, key: cidr.text, cidr };
 }
 
-export function identifyRange(where: string, range: DeclaredRange, survey: Survey): Range {
+export function identifyRange(where: string, range: PartyRange, app: AppQueries): Range {
   if (isKnown(range)) return knownRange(range);
-  const { text, key, isLiteral } = identify(range.text, survey);
+  const { text, key, isLiteral } = identify(range.text, app);
   if (isLiteral) return knownRange(readCidr(where, text, range.family));
   return { kind: range.family ?? (IPV6_ATTRIBUTE.test(key) ? 'ipv6' : 'ipv4'), text, key };
 }

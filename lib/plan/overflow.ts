@@ -1,5 +1,5 @@
-import type { Site } from './layout';
-import type { Direction } from './types';
+import type { ResolvedParty } from './resolve';
+import type { Direction } from '../model/traffic';
 
 export const DIRECTION_WORDS: Record<Direction, string> = { in: 'inbound', out: 'outbound' };
 
@@ -11,7 +11,7 @@ export interface Overflow {
   /** The greatest count that fits. */
   readonly limit: number;
   /** The parties that count in it, the heaviest first. */
-  readonly sites: readonly Site[];
+  readonly sites: readonly ResolvedParty[];
   /** A sentence with the resource, the direction, the count and the quota. */
   readonly problem: string;
   /** Those other than `Hosts.covering`, to follow "you can". */

@@ -1,13 +1,13 @@
-import type { Declaration } from '../model/declaration';
-import { aclWarnings } from './acl-warnings';
-import { planAcl } from './acls';
+import type { Cluster } from '../model/cluster';
+import { aclWarnings } from './acls/warnings';
+import { planAcl } from './acls/plan-acl';
 import { refuseDisagreement } from './agreement';
-import { refuseNameClashes } from './group-names';
-import { planGroup } from './groups';
-import { layOut } from './layout';
+import { refuseNameClashes } from './groups/names';
+import { planGroup } from './groups/plan-group';
+import { resolveClusters } from './resolve';
 import { refuseOverflow } from './proposal';
 import { StackDraft } from './stack-draft';
-import type { StackPlan, Survey } from './types';
+import type { StackPlan, AppQueries } from './types';
 import { chooseVpc, createsGroups } from './vpc';
 import {
   defaultVpcWarning,
@@ -17,35 +17,35 @@ import {
   outboundWarnings,
 } from './warnings';
 
-/** Works out all rules and ACLs of one stack. It changes nothing, and the order of `declarations` does not show. */
-export function planStack(declarations: readonly Declaration[], survey: Survey): StackPlan {
-  const layouts = layOut(declarations, survey);
-  refuseDisagreement(layouts, survey);
-  const vpcIds = new Map(layouts.map((layout) => [layout, chooseVpc(layout, survey)]));
-  refuseNameClashes(vpcIds, survey);
+/** Works out all rules and ACLs of one stack. It changes nothing, and the order of `clusters` does not show. */
+export function planStack(clusters: readonly Cluster[], app: AppQueries): StackPlan {
+  const layouts = resolveClusters(clusters, app);
+  refuseDisagreement(layouts, app);
+  const vpcIds = new Map(layouts.map((layout) => [layout, chooseVpc(layout, app)]));
+  refuseNameClashes(vpcIds, app);
 
-  const draft = new StackDraft(layouts, survey);
+  const draft = new StackDraft(layouts, app);
   const [overflow] = draft.overflows();
   if (overflow)
-    refuseOverflow(overflow, declarations, (tried) => new StackDraft(layOut(tried, survey), survey).overflows());
+    refuseOverflow(overflow, clusters, (tried) => new StackDraft(resolveClusters(tried, app), app).overflows());
 
   const groups = draft.groups.map((group) => planGroup(group, group.creator && vpcIds.get(group.creator)));
   const acls = draft.acls.map((acl) => planAcl(acl, vpcIds.get(acl.claimants[0]) as string));
 
   const groupsByKey = new Map(draft.groups.map((group) => [group.id.key, group]));
   const warnings = layouts.flatMap((layout) => {
-    const { declaration } = layout;
+    const { cluster } = layout;
     return [
-      ...declaration.warnings,
-      ...(createsGroups(layout) && vpcIds.get(layout) === undefined ? [defaultVpcWarning(survey)] : []),
+      ...cluster.warnings,
+      ...(createsGroups(layout) && vpcIds.get(layout) === undefined ? [defaultVpcWarning(app)] : []),
       ...openToWorldWarnings(layout),
       ...extraAddressesWarnings(layout),
       ...outboundWarnings(layout, groupsByKey),
       ...nothingWrittenWarnings(layout, draft.addresses),
       ...(draft.layoutsWithAcls.includes(layout) ? aclWarnings(layout, draft.acls, draft.addresses) : []),
     ]
-      .filter(({ id }) => !declaration.acknowledged.includes(id))
-      .map((warning) => ({ ...warning, declaration }));
+      .filter(({ id }) => !cluster.acknowledged.includes(id))
+      .map((warning) => ({ ...warning, cluster }));
   });
   return { groups, acls, warnings };
 }

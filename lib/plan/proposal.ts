@@ -1,30 +1,30 @@
 import { FAMILIES } from '../model/cidr';
 import { coverOf, describeOthers } from '../model/covering';
-import { type Declaration, isKnown, type Party } from '../model/declaration';
+import { type Cluster, isKnown, type Party } from '../model/cluster';
 import { fail } from '../model/errors';
-import { type Site, whereIs } from './layout';
+import { type ResolvedParty, whereIs } from './resolve';
 import type { Overflow } from './overflow';
 
 /** Old and new rules share the quota during an update, so a proposal takes only this much of what would fit. */
 const SHARE_TO_TAKE = 5 / 6;
 
-/** Drafts the stack again from other declarations. */
-type Trial = (declarations: readonly Declaration[]) => Iterable<Overflow>;
+/** Drafts the stack again from other clusters. */
+type Trial = (clusters: readonly Cluster[]) => Iterable<Overflow>;
 
 /**
  * Fails with the `Hosts.covering` call that would fit. One party's ranges may count in several groups and ACLs, so the
  * number of ranges is found by trying it on the whole stack.
  */
-export function refuseOverflow(overflow: Overflow, declarations: readonly Declaration[], trial: Trial): never {
-  const proposal = propose(overflow, declarations, trial);
+export function refuseOverflow(overflow: Overflow, clusters: readonly Cluster[], trial: Trial): never {
+  const proposal = propose(overflow, clusters, trial);
   const waysOut = proposal ? `${proposal} Or you can` : 'No Hosts.covering would make it fit, but you can';
   return fail('over-quota', overflow.path, `${overflow.problem} ${waysOut} ${overflow.waysOut}`);
 }
 
-function propose(first: Overflow, declarations: readonly Declaration[], trial: Trial): string | undefined {
-  const fleets = new Map<string, Site>();
+function propose(first: Overflow, clusters: readonly Cluster[], trial: Trial): string | undefined {
+  const fleets = new Map<string, ResolvedParty>();
   const overflowAt = (maxRanges: number): Overflow | undefined => {
-    for (const overflow of trial(declarations.map((each) => withStandIns(each, fleets, maxRanges)))) {
+    for (const overflow of trial(clusters.map((each) => withStandIns(each, fleets, maxRanges)))) {
       if (overflow.sites.some(({ where }) => fleets.has(where))) return overflow;
     }
     return undefined;
@@ -56,9 +56,9 @@ function mostThatFit(maxRanges: number, overflowAt: (maxRanges: number) => Overf
 }
 
 /** Tokens stand in for a cover. They never merge, so the number still fits when the fleet and its cover change. */
-function withStandIns(declaration: Declaration, fleets: ReadonlyMap<string, Site>, maxRanges: number): Declaration {
+function withStandIns(cluster: Cluster, fleets: ReadonlyMap<string, ResolvedParty>, maxRanges: number): Cluster {
   const replaced = (party: Party): Party => {
-    const fleet = [...fleets.keys()].indexOf(whereIs(party, declaration));
+    const fleet = [...fleets.keys()].indexOf(whereIs(party, cluster));
     if (fleet < 0) return party;
     const standIns = FAMILIES.flatMap((family) =>
       party.listedCidrs
@@ -68,10 +68,10 @@ function withStandIns(declaration: Declaration, fleets: ReadonlyMap<string, Site
     );
     return { ...party, ranges: [...party.ranges.filter((range) => !isKnown(range)), ...standIns] };
   };
-  return { ...declaration, parties: declaration.parties.map(replaced) };
+  return { ...cluster, parties: cluster.parties.map(replaced) };
 }
 
-function describeCall({ party, where }: Site, path: string, maxRanges: number): string {
+function describeCall({ party, where }: ResolvedParty, path: string, maxRanges: number): string {
   const name = where.startsWith(`${path}: `) ? party.name : where;
   const others = describeOthers(coverOf(party.listedCidrs, maxRanges));
   const admitted = others ? `${others} too` : 'no other address';

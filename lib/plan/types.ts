@@ -1,10 +1,9 @@
 import type { Cidr, Family } from '../model/cidr';
-import type { Declaration } from '../model/declaration';
-import type { Group } from '../model/host-set';
-import type { Traffic } from '../model/traffic';
+import type { Cluster } from '../model/cluster';
+import type { WritableGroup } from '../model/host-set';
+import type { Direction, Traffic } from '../model/traffic';
 import type { Warning } from '../model/warnings';
 
-export type Direction = 'in' | 'out';
 export type Tags = Readonly<Record<string, string>>;
 
 /** An ID or a range: text, or a token. */
@@ -40,7 +39,7 @@ export interface GroupRule {
 
 export interface GroupPlan {
   readonly id: Value;
-  readonly group: Group;
+  readonly group: WritableGroup;
   /** Whether a construct of this stack made it. */
   readonly isOurs: boolean;
   /** For a group of ours. Absent for the default VPC. */
@@ -69,7 +68,7 @@ export interface AclPlan {
 }
 
 export interface PlannedWarning extends Warning {
-  readonly declaration: Declaration;
+  readonly cluster: Cluster;
 }
 
 export interface StackPlan {
@@ -93,28 +92,28 @@ export interface ExistingRule {
 }
 
 /** A resource, and the ID of the VPC, group or subnet that it is or uses. */
-export interface Sighting {
+export interface ResourceReference {
   readonly path: string;
   readonly id: string;
 }
 
 /** What the planner needs to know of the app around it. Each back end answers from its construct tree. */
-export interface Survey {
+export interface AppQueries {
   readonly stackPath: string;
   readonly vpcProp: string;
   /** CloudFormation takes no outbound rules for a group that names no VPC. */
   readonly closedOutboundNeedsVpc: boolean;
   /** The text with each token spelled `${an expression}`, and a `stackMark` before each reference in it. */
   spell(text: string): string;
-  vpcs(where: 'stack' | 'app'): (Sighting & { readonly isRepeated?: boolean })[];
+  vpcs(where: 'stack' | 'app'): (ResourceReference & { readonly isRepeated?: boolean })[];
   /** The rules in this stack, and in the stacks with these paths. */
   existingRules(otherStacks: readonly string[]): ExistingRule[];
   /** Groups in the same stacks that would remove any rule that they do not list themselves. */
-  exclusiveGroups(otherStacks: readonly string[]): Sighting[];
+  exclusiveGroups(otherStacks: readonly string[]): ResourceReference[];
   /** The app's NAT gateways, by subnet. */
-  natGateways(): Sighting[];
+  natGateways(): ResourceReference[];
   /** The app's own associations of an ACL, by subnet. */
-  aclAssociations(): Sighting[];
+  aclAssociations(): ResourceReference[];
   /** What the app's other stacks declare. */
-  otherDeclarations(): Declaration[];
+  clustersOfOtherStacks(): Cluster[];
 }

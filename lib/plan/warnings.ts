@@ -1,23 +1,22 @@
 import { ANYWHERE } from '../model/cidr';
 import { groupBy, unique } from '../model/collections';
 import { describeOthers } from '../model/covering';
-import { ALL_TRAFFIC, listTraffic } from '../model/traffic';
+import { ALL_TRAFFIC, listTraffic, ruleKey } from '../model/traffic';
 import type { Warning } from '../model/warnings';
 import type { AddressBook } from './addresses';
-import { ruleKey } from './group-rules';
-import type { SurveyedGroup } from './groups';
+import type { SurveyedGroup } from './groups/plan-group';
 import { isWorld } from './identity';
-import { isAnywhere, type Layout, nameOfGroup, type Site } from './layout';
-import type { Survey } from './types';
+import { isAnywhere, type ResolvedCluster, nameOfGroup, type ResolvedParty } from './resolve';
+import type { AppQueries } from './types';
 
-export function defaultVpcWarning(survey: Survey): Warning {
+export function defaultVpcWarning(app: AppQueries): Warning {
   return {
     id: 'cluster-firewall:default-vpc',
-    text: `The stack has no VPC, so the account's default VPC is used. Choose another with ${survey.vpcProp}.`,
+    text: `The stack has no VPC, so the account's default VPC is used. Choose another with ${app.vpcProp}.`,
   };
 }
 
-export function openToWorldWarnings({ links }: Layout): Warning[] {
+export function openToWorldWarnings({ links }: ResolvedCluster): Warning[] {
   const open = links.filter((link) => link.destination.groups.length > 0 && isAnywhere(link.source));
   if (open.length === 0) return [];
   const lists = [...groupBy(open, ({ flow }) => `from ${flow.source} to ${flow.destination}`)].map(
@@ -30,7 +29,7 @@ export function openToWorldWarnings({ links }: Layout): Warning[] {
   return [{ id: 'cluster-firewall:open-to-world', text }];
 }
 
-export function extraAddressesWarnings({ sites }: Layout): Warning[] {
+export function extraAddressesWarnings({ sites }: ResolvedCluster): Warning[] {
   return sites.flatMap(({ party }): Warning[] => {
     const others = party.covers.flatMap((cover) => describeOthers(cover) ?? []);
     const text =
@@ -41,13 +40,13 @@ export function extraAddressesWarnings({ sites }: Layout): Warning[] {
 }
 
 /** Flows that a user's group may block, or closed outbound that it does not have, since its posture is left alone. */
-export function outboundWarnings(layout: Layout, groups: ReadonlyMap<string, SurveyedGroup>): Warning[] {
+export function outboundWarnings(layout: ResolvedCluster, groups: ReadonlyMap<string, SurveyedGroup>): Warning[] {
   const texts = layout.links.flatMap(({ source, destination }) =>
     source.groups.flatMap(({ id }) => {
       const group = groups.get(id.key);
       if (group?.group.outbound !== 'open') return [];
       const name = `Security group ${nameOfGroup(group)}`;
-      if (!layout.declaration.allowAllOutbound && source.party.isRole) {
+      if (!layout.cluster.allowAllOutbound && source.party.isRole) {
         return (
           `${name} allows all outbound traffic, or was imported as if it did, so it gets no outbound rules. ` +
           'Create or import it with allowAllOutbound: false.'
@@ -62,9 +61,9 @@ export function outboundWarnings(layout: Layout, groups: ReadonlyMap<string, Sur
 }
 
 /** A construct or an extra flow that has no effect at all. */
-export function nothingWrittenWarnings({ declaration, sites, links }: Layout, addresses: AddressBook): Warning[] {
-  const isWritten = (site: Site): boolean =>
-    site.groups.length > 0 || (declaration.networkAcls && addresses.subnetsOf(site).length > 0);
+export function nothingWrittenWarnings({ cluster, sites, links }: ResolvedCluster, addresses: AddressBook): Warning[] {
+  const isWritten = (site: ResolvedParty): boolean =>
+    site.groups.length > 0 || (cluster.networkAcls && addresses.subnetsOf(site).length > 0);
   const id = 'cluster-firewall:nothing-written';
   if (!sites.some(isWritten)) {
     return [{ id, text: 'No party has a security group here. Leave a role out, or give it Hosts.securityGroup.' }];

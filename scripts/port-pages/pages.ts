@@ -1,12 +1,12 @@
-import { chooseRows } from '../../lib/declare/options';
+import { chooseRows } from '../../lib/firewall/options';
 import { groupBy, unique, uniqueBy } from '../../lib/model/collections';
 import { type Edition, type Erratum, type Platform, titleOf, versionsOf } from '../../lib/model/matrix';
-import { PLATFORMS } from '../../lib/platforms';
-import { diagramOf } from '../../lib/render/diagram';
-import { markdownTable } from '../../lib/render/text';
+import { PLATFORMS } from '../../lib/catalog';
+import { diagramOf } from '../../lib/report/diagram';
+import { markdownTable } from '../../lib/report/tables';
 import { code, flowTable, optionTable } from './tables';
 
-const GENERATED = '<!-- Written by `npm run docs` from lib/platforms. Edit the data, not this file. -->';
+const GENERATED = '<!-- Written by `npm run docs` from lib/catalog. Edit the data, not this file. -->';
 
 /** The files of docs/ports, by name. */
 export function portPages(): Map<string, string> {

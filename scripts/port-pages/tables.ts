@@ -1,7 +1,7 @@
 import { groupBy, unique } from '../../lib/model/collections';
 import type { Citation, Condition, Edition, Erratum, Option, Row } from '../../lib/model/matrix';
 import { describeTraffic } from '../../lib/model/traffic';
-import { markdownTable } from '../../lib/render/text';
+import { markdownTable } from '../../lib/report/tables';
 
 export function code(names: readonly unknown[]): string {
   return names.map((name) => `\`${String(name)}\``).join(', ');

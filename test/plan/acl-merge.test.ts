@@ -1,7 +1,7 @@
 import { parseCidr } from '../../lib/model/cidr';
 import { trafficOf } from '../../lib/model/traffic';
-import { type Allowance, mergeAllowances } from '../../lib/plan/acl-merge';
-import { numberEntries } from '../../lib/plan/acl-numbers';
+import { type Allowance, mergeAllowances } from '../../lib/plan/acls/merge';
+import { numberEntries } from '../../lib/plan/acls/rule-numbers';
 import { knownRange } from '../../lib/plan/identity';
 
 const allow = (range: string, protocol: string, from?: number, to = from): Allowance => ({

@@ -1,0 +1,21 @@
+import type { Platform } from '../model/matrix';
+import { ACM } from './platforms/acm';
+import { K3S } from './platforms/k3s';
+import { KUBEADM } from './platforms/kubeadm';
+import { OPENSHIFT } from './platforms/openshift';
+import { RANCHER } from './platforms/rancher';
+import { RANCHER_NODES } from './platforms/rancher/nodes';
+import { RKE2 } from './platforms/rke2';
+import { SUBMARINER } from './platforms/submariner';
+
+/** The vendors' platforms, by the names of their pages in docs/ports. */
+export const PLATFORMS: Readonly<Record<string, Platform>> = {
+  rancher: RANCHER,
+  'rancher-nodes': RANCHER_NODES,
+  openshift: OPENSHIFT,
+  acm: ACM,
+  submariner: SUBMARINER,
+  rke2: RKE2,
+  k3s: K3S,
+  kubeadm: KUBEADM,
+};

@@ -1,0 +1,131 @@
+import type { Citation, Edition, Erratum, Row } from '../../../model/matrix';
+import { Ports } from '../../../model/ports';
+import { errata, flags, HTTP, HTTPS, KUBERNETES_API, OPTIONAL, sshRow, table } from '../../common';
+
+export const DOCS = 'https://github.com/stolostron/rhacm-docs/blob';
+export const DOCS_2_6 = `${DOCS}/a672792ea0abe2267de884755f6f60452c52b2d8`;
+export const ADVANCED_PAGE = `${DOCS_2_6}/networking/network_advanced.adoc`;
+export const INSTALL_PAGE = `${DOCS_2_6}/install/requirements.adoc`;
+const ENGINE_PAGE = `${DOCS_2_6}/multicluster_engine/about/networking_mce.adoc`;
+export const HOSTED_PAGE = `${DOCS}/bf619d42051c97545ab5f4af3a6c1eb581b52bbc/clusters/hosted_control_planes/bm_intro.adoc`;
+
+export const HUB = ['hub'];
+export const SPOKES = ['spokes'];
+export const ROLES = [...HUB, ...SPOKES];
+
+const NO_PORT: Erratum = { note: 'The row gives no port. This one is inferred.', evidence: ADVANCED_PAGE };
+
+const INFRASTRUCTURE_ROWS = table(
+  { title: 'Red Hat ACM 2.6 networking, infrastructure operator', url: ADVANCED_PAGE },
+  [
+    { from: HUB, to: ['bmc'], ports: [HTTPS], purpose: 'The hub boots a bare-metal spoke' },
+    {
+      from: HUB,
+      to: ['bmc'],
+      ports: [HTTP],
+      purpose: 'A disconnected hub boots a bare-metal spoke',
+      when: { disconnected: true },
+      erratum: { note: 'The row switches to HTTP but prints only the HTTPS port. Inferred.', evidence: ADVANCED_PAGE },
+    },
+    { from: SPOKES, to: HUB, ports: [HTTPS], purpose: 'Hardware reports from a bare-metal spoke' },
+  ],
+);
+
+/** Rows that later versions print unchanged, with citations of the version whose documentation is at `docs`. */
+export function lastingRows(version: string, docs: string): Row[] {
+  const cite = (section: string, page = 'network_advanced'): Citation => ({
+    title: `Red Hat ACM ${version} networking, ${section}`,
+    url: `${docs}/networking/${page}.adoc`,
+  });
+  return [
+    ...table(cite('hub cluster', 'network_config_hub'), [
+      { from: HUB, to: SPOKES, ports: [HTTPS], purpose: 'The hub reads pod logs from a spoke' },
+      { from: HUB, to: SPOKES, ports: [KUBERNETES_API], purpose: 'The hub installs its agent on a spoke' },
+      {
+        from: SPOKES,
+        to: HUB,
+        ports: [HTTPS],
+        purpose: 'A spoke sends metrics and alerts, and reaches the cluster proxy',
+        erratum: {
+          note: 'The table ties this to metrics from OpenShift 4.8 on. The cluster proxy needs it too, so it is always open.',
+          evidence: INSTALL_PAGE,
+        },
+      },
+      { from: SPOKES, to: HUB, ports: [KUBERNETES_API], purpose: 'A spoke watches the API of the hub' },
+      { from: HUB, to: ['channelSource'], ports: [HTTPS], purpose: 'Application sources' },
+      {
+        from: HUB,
+        to: ['objectStore'],
+        ports: [HTTPS],
+        purpose: 'Long-term metrics and backups',
+        erratum: {
+          note: 'The row reads as if it took both Observability and backup. Either one needs it.',
+          evidence: INSTALL_PAGE,
+        },
+      },
+      { from: HUB, to: ['imageRegistry'], ports: [HTTPS], purpose: 'Image pulls' },
+    ]),
+    ...table(cite('managed cluster', 'network_config_managed'), [
+      { from: SPOKES, to: ['channelSource'], ports: [HTTPS], purpose: 'Application sources' },
+      { from: SPOKES, to: ['imageRegistry'], ports: [HTTPS], purpose: 'Image pulls' },
+    ]),
+    ...INFRASTRUCTURE_ROWS,
+    ...table(cite('Hive'), [
+      { from: HUB, to: ['libvirtHost'], ports: [Ports.allTraffic()], purpose: 'Hive bootstraps a bare-metal spoke' },
+      { from: ['libvirtHost'], to: HUB, ports: [Ports.allTraffic()], purpose: 'Hive bootstraps a bare-metal spoke' },
+    ]),
+    ...table(cite('hosted control planes'), [
+      {
+        from: HUB,
+        to: ['hostedClusters'],
+        ports: [HTTPS, KUBERNETES_API],
+        purpose: 'The hub reaches the routes and API of a hosted cluster',
+        erratum: NO_PORT,
+      },
+      {
+        from: ['hostedClusters'],
+        to: HUB,
+        ports: [HTTPS, KUBERNETES_API],
+        purpose: 'Hosted workers reach their control plane',
+        erratum: {
+          note: 'The rows are all outbound, yet the control plane runs on the hub and its workers dial in.',
+          evidence: HOSTED_PAGE,
+        },
+      },
+      { from: HUB, to: ['imageRegistry'], ports: [HTTPS], purpose: 'Images for hosted clusters', erratum: NO_PORT },
+      {
+        from: HUB,
+        to: ['cloudApi'],
+        ports: [HTTPS],
+        purpose: 'The hub manages cloud resources',
+        erratum: { note: 'The port is inferred, and not only hosted clusters need it.', evidence: ENGINE_PAGE },
+      },
+    ]),
+    ...table(cite('application deployment'), [
+      { from: SPOKES, to: HUB, ports: [KUBERNETES_API], purpose: 'Application deployment', erratum: NO_PORT },
+    ]),
+  ];
+}
+
+export const ACM_2_6: Edition = {
+  version: '2.6',
+  outsideParties: {
+    imageRegistry: {},
+    channelSource: {},
+    objectStore: {},
+    bmc: OPTIONAL,
+    libvirtHost: OPTIONAL,
+    hostedClusters: OPTIONAL,
+    cloudApi: OPTIONAL,
+    sshClients: OPTIONAL,
+  },
+  options: flags('disconnected'),
+  rows: [...lastingRows('2.6', DOCS_2_6), sshRow(ROLES)],
+  errata: errata(
+    ADVANCED_PAGE,
+    "The page's Submariner table is incomplete and partly stale. SubmarinerRules serves it, corrected.",
+    "The page's connections between namespaces are traffic between pods, and need no rule in AWS. Its two console ports look stale.",
+    'The flows end at routers and API servers, mostly behind load balancers, whose groups then belong in the role. A peer behind NAT has to be given by its public range.',
+    'The BMC is reached by Redfish. IPMI has no row, and stays closed.',
+  ),
+};

@@ -1,0 +1,61 @@
+// The vendor's rows alone would break ACM under a policy that denies the rest. The other rows follow the policies in
+// Red Hat's own later charts: https://github.com/stolostron/multiclusterhub-operator/tree/31083c855eb3/pkg/templates/charts/toggle
+import type { NamespaceTable, PodFlow } from '../../../model/namespaces';
+import { Ports } from '../../../model/ports';
+import { HTTPS, KUBERNETES_API, tcpAndUdp } from '../../common';
+import { DNS_PORT } from '../openshift/common';
+import { ADVANCED_PAGE } from './edition-2-6';
+
+const citation = { title: 'Red Hat ACM 2.6 networking, namespace connections', url: ADVANCED_PAGE };
+
+const named = (name: string): PodFlow['peer'] => ({ 'kubernetes.io/metadata.name': name });
+const policyGroup = (group: string): PodFlow['peer'] => ({ [`policy-group.network.openshift.io/${group}`]: '' });
+
+const NEIGHBOURS: PodFlow = { peer: 'own namespace', purpose: "The namespace's own pods" };
+const DNS = { peer: named('openshift-dns') };
+const DNS_PODS: PodFlow = { ...DNS, ports: tcpAndUdp(5353), purpose: 'DNS, at the port of its pods' };
+
+const INGRESS: PodFlow[] = [
+  NEIGHBOURS,
+  { peer: policyGroup('host-network'), purpose: 'The API server calls webhooks from the host network' },
+  { peer: policyGroup('ingress'), purpose: 'Routers' },
+  { peer: named('openshift-console'), purpose: 'The OpenShift console' },
+  { peer: named('openshift-monitoring'), purpose: 'Monitoring' },
+];
+
+const EGRESS: PodFlow[] = [
+  // No selector finds the API server, which is on the host network.
+  { ports: [KUBERNETES_API], purpose: 'Kubernetes API', isVendors: true },
+  { ports: [HTTPS], purpose: "The API's Service, other clusters and channel sources" },
+  { ...DNS, ports: tcpAndUdp(DNS_PORT), purpose: 'DNS, at the port of its Service' },
+  NEIGHBOURS,
+];
+
+/** By role. They are the same in every edition. */
+export const ACM_NAMESPACES: Readonly<Record<string, NamespaceTable>> = {
+  hub: {
+    namespace: 'open-cluster-management',
+    citation,
+    ingress: [
+      { ports: [Ports.tcp(3001)], purpose: 'The application UI. The port looks stale', isVendors: true },
+      ...INGRESS,
+    ],
+    egress: [
+      {
+        peer: 'own namespace',
+        ports: [Ports.tcp(4000)],
+        purpose: "The console's API. The port looks stale",
+        isVendors: true,
+      },
+      { ...DNS_PODS, isVendors: true },
+      ...EGRESS,
+    ],
+  },
+  spokes: {
+    // One of the vendor's two rows misprints it.
+    namespace: 'open-cluster-management-agent-addon',
+    citation,
+    ingress: INGRESS,
+    egress: [DNS_PODS, ...EGRESS],
+  },
+};

@@ -1,0 +1,159 @@
+import type { HostSet } from '../../model/host-set';
+import type { Erratum, OptionPort, Platform, Section } from '../../model/matrix';
+import { combine, composed, withOption } from '../../model/sections';
+import { networkPlugins, PLUGINS } from '../plugins';
+import { BUNDLED_FLANNEL } from '../plugins/flannel';
+import { Cni, Encryption } from '../plugins/props';
+import { among, errata, ETCD, flags, KUBELET, KUBERNETES_API_PORT, NODE_PORTS, sshRow, table } from '../common';
+import {
+  ALL_NODES,
+  ETCD_METRICS,
+  ingressRows,
+  OUTSIDE_PARTIES,
+  REGISTRY_DISCOVERY,
+  SCRAPERS,
+  type ServerAgentOptions,
+  SERVERS,
+  VERSIONS,
+} from './server-agent';
+
+/** The parties and options of a K3s cluster. */
+export interface K3sOptions extends ServerAgentOptions {
+  /**
+   * Whether the servers keep the cluster's state in embedded etcd. Several servers need this or a `datastore`.
+   *
+   * @default false
+   */
+  readonly embeddedEtcd?: boolean;
+
+  /**
+   * An external database that keeps the cluster's state. It needs `datastorePort`.
+   *
+   * @default - nobody
+   */
+  readonly datastore?: HostSet;
+
+  /**
+   * The TCP port of `datastore`, as in `datastore-endpoint`.
+   *
+   * @default - there is no external datastore
+   */
+  readonly datastorePort?: number;
+
+  /**
+   * The port of the API and the supervisor (`https-listen-port`).
+   *
+   * @default 6443
+   */
+  readonly apiPort?: number;
+}
+
+const K3S_PAGE = { title: 'K3s requirements', url: 'https://docs.k3s.io/installation/requirements' };
+const DOCS =
+  'https://github.com/rancher/k3s-product-docs/blob/264b00159535dffc56590463461e3624b3d246e9/docs/latest/modules/en/pages';
+
+function onPage(page: string, note = 'The requirements lack this flow. Another page has it.'): Erratum {
+  return { note, evidence: `${DOCS}/${page}.adoc` };
+}
+
+const API_PORT: OptionPort = { protocol: 'tcp', option: 'apiPort' };
+const API = { ports: [API_PORT], purpose: 'Kubernetes API and supervisor' };
+const NO_OUTSIDE_API: Erratum = {
+  note: 'The table has no row for API clients or a load balancer.',
+  evidence: 'https://docs.k3s.io/datastore/cluster-loadbalancer',
+};
+const NO_WORKLOADS = onPage('networking/networking-services', 'The table has no traffic to workloads.');
+
+const FLANNEL = withOption(BUNDLED_FLANNEL, {
+  name: 'encryption',
+  refused: { [Encryption.IPSEC]: 'K3s has removed that backend of Flannel. Use Encryption.WIREGUARD.' },
+});
+
+/** All but SSH. Rancher takes it too. */
+export function k3sTable(): Section {
+  return combine(
+    {
+      options: [
+        { name: 'apiPort', defaultChoice: KUBERNETES_API_PORT },
+        { name: 'datastorePort' },
+        ...flags('embeddedEtcd', 'embeddedRegistry', 'etcdMetrics', 'supervisorMetrics'),
+      ],
+      rows: table(K3S_PAGE, [
+        { ...API, from: ['agent'], to: SERVERS },
+        {
+          ...API,
+          ...among(SERVERS),
+          erratum: onPage(
+            'datastore/ha-embedded',
+            'The table names only agents, but further servers join this way too.',
+          ),
+        },
+        {
+          ...among(ALL_NODES),
+          ports: [KUBELET],
+          purpose: 'Kubelet',
+          erratum: {
+            note: 'The page counts this among the loopback ports too. The metrics server needs it between nodes.',
+            evidence: K3S_PAGE.url,
+          },
+        },
+        { ...among(SERVERS), ports: [ETCD], purpose: 'etcd clients and peers', when: { embeddedEtcd: true } },
+        REGISTRY_DISCOVERY,
+        { ...REGISTRY_DISCOVERY, ports: [API_PORT], purpose: 'Nodes pull images from each other' },
+        { ...API, from: ['apiClients', 'apiLoadBalancer'], to: SERVERS, erratum: NO_OUTSIDE_API },
+        { ...API, from: ['apiClients', ...ALL_NODES], to: ['apiLoadBalancer'], erratum: NO_OUTSIDE_API },
+        ...ingressRows(ALL_NODES, NO_WORKLOADS),
+        {
+          from: ['nodePortClients'],
+          to: ALL_NODES,
+          ports: NODE_PORTS,
+          purpose: 'NodePort services',
+          erratum: NO_WORKLOADS,
+        },
+        {
+          from: SCRAPERS,
+          to: ALL_NODES,
+          ports: [API_PORT],
+          purpose: 'Supervisor metrics',
+          when: { supervisorMetrics: true },
+          erratum: onPage('reference/metrics'),
+        },
+        { ...ETCD_METRICS, erratum: onPage('cli/server') },
+        {
+          from: SERVERS,
+          to: ['datastore'],
+          ports: [{ protocol: 'tcp', option: 'datastorePort' }],
+          purpose: 'The external datastore',
+          erratum: onPage('datastore/datastore', 'The table has no row for a datastore, whose port is yours to give.'),
+        },
+      ]),
+      errata: [
+        ...errata(
+          `${DOCS}/networking/basic-network-options.adoc`,
+          "K3s' table has no row for host-gw, which is refused, nor for other plugins, whose ports are their makers'.",
+        ),
+        ...errata(
+          'https://github.com/k3s-io/k3s/blob/05cc42a0017eff977d73835846956668d3036b94/pkg/agent/flannel/setup.go',
+          'The network options page still lists an ipsec backend for Flannel. K3s no longer has it, so it is refused.',
+        ),
+        ...errata(
+          NO_WORKLOADS.evidence,
+          "K3s' ServiceLB binds the port of each LoadBalancer Service on the nodes. Open those with extraFlows.",
+        ),
+      ],
+    },
+    networkPlugins(ALL_NODES, { ...PLUGINS, flannel: FLANNEL }, { defaultChoice: Cni.FLANNEL }),
+  );
+}
+
+export const K3S: Platform = {
+  name: 'K3s',
+  construct: 'K3sRules',
+  roles: ALL_NODES,
+  hasUsableBase: true,
+  editions: [
+    composed({ ...VERSIONS, outsideParties: { ...OUTSIDE_PARTIES, datastore: { needs: 'datastorePort' } } }, () =>
+      combine(k3sTable(), { rows: [sshRow(ALL_NODES)] }),
+    ),
+  ],
+};

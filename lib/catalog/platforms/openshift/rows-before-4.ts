@@ -1,0 +1,91 @@
+// What Origin 1.5 and OpenShift 3.11 have in common. They differ in which of these rows their tables print.
+import type { Erratum } from '../../../model/matrix';
+import { Ports } from '../../../model/ports';
+import { among, ETCD, flags, KUBELET, type Line, NODE_PORTS, oneOf, tcpAndUdp, VXLAN } from '../../common';
+import { DNS_PORT, imagePulls, MACHINES, MASTER, NETWORK_PAGE, OUTBOUND_PAGE, ROUTES, time, WORKER } from './common';
+
+export const INSTALLER_API_PORT = 8443;
+const DNS_PORTS = [8053, DNS_PORT];
+const [NFS_TCP, NFS_UDP] = tcpAndUdp(2049);
+
+/** An edition between the two. */
+export const MIDDLE_EDITION =
+  'https://github.com/openshift/openshift-docs/blob/3a838f09097369918ffe1f66919f1a45b7be0f7c/install_config/install/prerequisites.adoc';
+
+export const OPTIONS_BEFORE_4 = [oneOf('dnsPort', ...DNS_PORTS), ...flags('nfs')];
+
+export interface OldTable {
+  readonly apiPorts: readonly number[];
+  /** The URL of the installer's firewall rules. */
+  readonly installer: string;
+  /** Set for the rows that the table lacks or misprints. */
+  readonly errata: { readonly dns?: Erratum; readonly installerApi?: Erratum; readonly fromOutside?: Erratum };
+}
+
+export function rowsBefore4({ apiPorts, installer, errata }: OldTable): Line[] {
+  const byInstaller = (note: string): Erratum => ({ note, evidence: installer });
+  const mastersAreNodes = byInstaller('The master-to-master table lacks this, but every master is a node too.');
+  const noBalancerRow = byInstaller('The table has no row for this traffic of a load balancer.');
+  const noOutbound = 'The table has no outbound rows. The port is that of later editions.';
+
+  const apiRows = (apiPort: number): Line[] => {
+    const api = { ports: [Ports.tcp(apiPort)], when: { apiPort }, purpose: 'OpenShift API' };
+    return [
+      { ...api, from: WORKER, to: MASTER, erratum: apiPort === INSTALLER_API_PORT ? errata.installerApi : undefined },
+      { ...api, from: MASTER, to: MASTER, erratum: mastersAreNodes },
+      { ...api, from: ['apiClients'], to: MASTER, erratum: errata.fromOutside },
+      { ...api, from: ['apiClients', ...MACHINES], to: ['apiLoadBalancer'], erratum: noBalancerRow },
+      { ...api, from: ['apiLoadBalancer'], to: MASTER, erratum: noBalancerRow },
+    ];
+  };
+
+  return [
+    { ...among(MACHINES), ports: [VXLAN], purpose: 'VXLAN pod network', oneWay: true },
+    ...DNS_PORTS.map((dnsPort) => ({
+      from: MACHINES,
+      to: MASTER,
+      ports: tcpAndUdp(dnsPort),
+      purpose: 'Cluster DNS',
+      when: { dnsPort },
+      erratum: errata.dns,
+    })),
+    ...apiPorts.flatMap(apiRows),
+    { from: MASTER, to: WORKER, ports: [KUBELET], purpose: 'Kubelet' },
+    { ...among(MASTER), ports: [KUBELET], purpose: 'Kubelet', erratum: mastersAreNodes },
+    { ...among(MASTER), ports: [ETCD], purpose: 'etcd clients and peers' },
+    { ...among(MASTER), ports: [NFS_TCP, NFS_UDP], purpose: 'NFS', when: { nfs: true } },
+    {
+      from: WORKER,
+      to: MASTER,
+      ports: [NFS_TCP],
+      purpose: 'NFS',
+      when: { nfs: true },
+      erratum: byInstaller('No row lets the nodes mount what the masters serve. Inferred.'),
+    },
+    { ...ROUTES, from: ['ingressClients'], to: WORKER, erratum: errata.fromOutside },
+    { ...ROUTES, from: ['ingressClients'], to: ['ingressLoadBalancer'], erratum: noBalancerRow },
+    { ...ROUTES, from: ['ingressLoadBalancer'], to: WORKER, erratum: noBalancerRow },
+    {
+      from: ['nodePortClients'],
+      to: WORKER,
+      ports: NODE_PORTS,
+      purpose: 'NodePort services',
+      erratum: byInstaller("No table has these. The installer opens them; the range is Kubernetes' own."),
+    },
+    imagePulls({ note: noOutbound, evidence: OUTBOUND_PAGE }),
+    time({ note: noOutbound, evidence: NETWORK_PAGE }),
+  ];
+}
+
+export function errataBefore4(installer: string): Erratum[] {
+  return [
+    {
+      note: 'etcd on hosts of its own has rows in one list of security groups only. Count those hosts as masters.',
+      evidence: MIDDLE_EDITION,
+    },
+    {
+      note: "The installer's host firewall opens more than any table: Cockpit, health and monitoring ports, and optional storage and network plugins. They stay closed.",
+      evidence: installer,
+    },
+  ];
+}

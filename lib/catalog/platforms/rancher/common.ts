@@ -1,0 +1,48 @@
+import type { Citation } from '../../../model/matrix';
+import { Ports } from '../../../model/ports';
+import { FELIX_HEALTH } from '../../plugins/calico';
+import { type Line, SSH } from '../../common';
+
+export const DOCKER_TLS = Ports.tcp(2376);
+export const INGRESS_WEBHOOK = Ports.tcp(8443);
+
+export const REQUIREMENTS_PAGE = 'https://rancher.com/docs/rancher/v2.x/en/installation/requirements/';
+
+export function rancher20(section: string): Citation {
+  return { title: `Rancher 2.0 node requirements, ${section}`, url: REQUIREMENTS_PAGE };
+}
+
+export const CURRENT_PORTS_PAGE =
+  'https://ranchermanager.docs.rancher.com/getting-started/installation-and-upgrade/installation-requirements/port-requirements';
+export const CURRENT_VERSIONS = { version: '2.12', lastVersion: '2.15' };
+export const DRIVER_CODE =
+  'https://github.com/rancher/machine/blob/a057776c3636f9fdeba63cbade6f5853c608f911/drivers/amazonec2/amazonec2.go';
+
+export function rancher215(section: string): Citation {
+  return { title: `Rancher 2.15 port requirements, ${section}`, url: CURRENT_PORTS_PAGE };
+}
+
+export const SERVER = ['server'];
+export const CONTROL_PLANE = ['controlPlane'];
+export const WORKER = ['worker'];
+export const INGRESS_NODES = [...CONTROL_PLANE, ...WORKER];
+export const NODES = ['etcd', ...INGRESS_NODES];
+export const ROLES = [...SERVER, ...NODES];
+
+function probes(roles: readonly string[], ports: Ports, purpose: string): Line[] {
+  const when = { localNodeTraffic: true };
+  return roles.map((role) => ({ from: [role], to: [role], ports: [ports], purpose, when, nodeLocal: true }));
+}
+
+export const LOCAL_PROBES = [
+  ...probes(NODES, FELIX_HEALTH, 'A node probes its own network plugin'),
+  ...probes(INGRESS_NODES, Ports.tcp(10254), 'A node probes its own ingress controller'),
+];
+
+const BY_NODE_DRIVER = { from: SERVER, to: NODES, when: { nodeDriver: true } };
+export const DRIVER_DOCKER: Line = {
+  ...BY_NODE_DRIVER,
+  ports: [DOCKER_TLS],
+  purpose: 'Docker daemon, for the node driver',
+};
+export const DRIVER_SSH: Line = { ...BY_NODE_DRIVER, ports: [SSH], purpose: 'SSH, for the node driver' };
