@@ -61,5 +61,15 @@ module.exports = defineConfig(
     files: ['lib/model/cidr.ts', 'lib/files/source.ts', 'lib/files/yaml.ts', 'lib/cdktf/framework.ts'],
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
+  {
+    // An import statement cannot catch the error of a missing package.
+    files: ['lib/cdk/require-cdk.ts'],
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
+  },
+  {
+    // Public functions read `arguments` to report surplus ones. A rest parameter would become part of the jsii API.
+    files: ['lib/model/{hosts,ports}.ts', 'lib/{cdk,cdktf}/*.ts'],
+    rules: { 'prefer-rest-params': 'off' },
+  },
   LAYERS.map(importRule),
 );

@@ -1,3 +1,5 @@
+import './cdk/require-cdk';
+
 export * from './core';
 export * from './cdk/acm';
 export * from './cdk/hosts';

@@ -1,5 +1,6 @@
 import type { ISecurityGroup } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
+import { checkedScope } from '../backend/constructor-arguments';
 import { ACM } from '../catalog/platforms/acm';
 import type { AcmHubSpokeOptions } from '../catalog/platforms/acm/props';
 import { PlatformRules } from './rules';
@@ -12,7 +13,7 @@ export interface AcmHubSpokeRulesProps extends AcmHubSpokeOptions, VpcOptions {}
 export class AcmHubSpokeRules extends PlatformRules {
   /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
   public constructor(scope: Construct, id = 'AcmHubSpokeRules', props: AcmHubSpokeRulesProps = {}) {
-    super(scope, id, ACM, props);
+    super(checkedScope(new.target, scope, id, arguments), id, ACM, props);
   }
 
   /** The security group of the hub. */

@@ -1,8 +1,9 @@
 import type { CfnSubnet, IConnectable, ISecurityGroup, ISubnet } from 'aws-cdk-lib/aws-ec2';
 import { Construct } from 'constructs';
 import { quote } from '../model/errors';
+import { withoutMapArguments } from '../model/factory-arguments';
 import { HostSet, type RangeText, type SubnetText } from '../model/host-set';
-import { CommonHosts, refused, subnetSet } from '../model/hosts';
+import { CommonHosts, refused, refusedSurplus, subnetSet } from '../model/hosts';
 import { presentGroup } from './groups';
 
 /**
@@ -13,6 +14,8 @@ import { presentGroup } from './groups';
 export class Hosts extends CommonHosts {
   /** A security group of yours. The party's rules are written on it. */
   public static securityGroup(group: ISecurityGroup): HostSet {
+    const surplus = refusedSurplus('securityGroup', arguments);
+    if (surplus) return surplus;
     if (!isConstructWith(group, 'securityGroupId')) {
       return refused(`${quote(group)} is no security group. Import an ID with SecurityGroup.fromSecurityGroupId.`);
     }
@@ -21,6 +24,8 @@ export class Hosts extends CommonHosts {
 
   /** The one security group of an instance, an auto scaling group or a load balancer. */
   public static connectable(connectable: IConnectable): HostSet {
+    const surplus = refusedSurplus('connectable', arguments);
+    if (surplus) return surplus;
     const groups = (connectable as Partial<IConnectable> | undefined)?.connections?.securityGroups ?? [];
     if (groups.length === 1) return Hosts.securityGroup(groups[0]);
     const name = Construct.isConstruct(connectable) ? connectable.node.path : quote(connectable);
@@ -32,10 +37,11 @@ export class Hosts extends CommonHosts {
 
   /** The subnets in which the party's machines live. Network ACLs need them. */
   public static subnets(...subnets: ISubnet[]): HostSet {
-    const misfit = subnets.findIndex((subnet) => !isConstructWith(subnet, 'subnetId'));
-    if (misfit < 0) return subnetSet(subnets.map(presentSubnet));
+    const given = withoutMapArguments(subnets);
+    const invalidAt = given.findIndex((subnet) => !isConstructWith(subnet, 'subnetId'));
+    if (invalidAt < 0) return subnetSet(given.map(presentSubnet));
     return refused(
-      `${quote(subnets[misfit])} is no subnet. Call Hosts.subnets(...vpc.privateSubnets), or Hosts.subnet.`,
+      `${quote(given[invalidAt])} is no subnet. Call Hosts.subnets(...vpc.privateSubnets), or Hosts.subnet.`,
     );
   }
 

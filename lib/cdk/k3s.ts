@@ -1,5 +1,6 @@
 import type { ISecurityGroup } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
+import { checkedScope } from '../backend/constructor-arguments';
 import { K3S, type K3sOptions } from '../catalog/platforms/k3s';
 import { PlatformRules } from './rules';
 import type { VpcOptions } from './vpc-props';
@@ -11,7 +12,7 @@ export interface K3sRulesProps extends K3sOptions, VpcOptions {}
 export class K3sRules extends PlatformRules {
   /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
   public constructor(scope: Construct, id = 'K3sRules', props: K3sRulesProps = {}) {
-    super(scope, id, K3S, props);
+    super(checkedScope(new.target, scope, id, arguments), id, K3S, props);
   }
 
   /** The security group of the servers. */

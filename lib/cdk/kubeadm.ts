@@ -1,5 +1,6 @@
 import type { ISecurityGroup } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
+import { checkedScope } from '../backend/constructor-arguments';
 import { KUBEADM, type KubeadmOptions } from '../catalog/platforms/kubeadm';
 import { PlatformRules } from './rules';
 import type { VpcOptions } from './vpc-props';
@@ -11,7 +12,7 @@ export interface KubeadmRulesProps extends KubeadmOptions, VpcOptions {}
 export class KubeadmRules extends PlatformRules {
   /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
   public constructor(scope: Construct, id = 'KubeadmRules', props: KubeadmRulesProps = {}) {
-    super(scope, id, KUBEADM, props);
+    super(checkedScope(new.target, scope, id, arguments), id, KUBEADM, props);
   }
 
   /** The security group of the control plane nodes. */

@@ -1,5 +1,6 @@
 import type { ISecurityGroup } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
+import { checkedScope } from '../backend/constructor-arguments';
 import type { MatrixOptions } from '../catalog/user-matrix';
 import { PlatformRules } from './rules';
 import type { VpcOptions } from './vpc-props';
@@ -11,7 +12,7 @@ export interface MatrixRulesProps extends MatrixOptions, VpcOptions {}
 export class MatrixRules extends PlatformRules {
   /** Checks the matrix and creates its roles' groups. The rules follow at synthesis. */
   public constructor(scope: Construct, id: string, props: MatrixRulesProps) {
-    super(scope, id, 'matrix prop', props);
+    super(checkedScope(new.target, scope, id, arguments), id, 'matrix prop', props);
   }
 
   /** The security group of one of the matrix's roles. */

@@ -1,5 +1,6 @@
 import { type ISecurityGroup, SecurityGroup } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
+import { checkedScope } from '../backend/constructor-arguments';
 import { publicFlows } from '../firewall/outputs';
 import { declareRancherNodes } from '../firewall/rancher-nodes';
 import type { Flow } from '../model/flow';
@@ -19,7 +20,7 @@ export class RancherNodesSecurityGroup extends SecurityGroup {
 
   /** Creates the group, whose rules follow at synthesis. `id` defaults to the class's name. */
   public constructor(scope: Construct, id = 'RancherNodesSecurityGroup', props: RancherNodesSecurityGroupProps = {}) {
-    super(scope, id, groupProps(props.allowAllOutbound));
+    super(checkedScope(new.target, scope, id, arguments), id, groupProps(props.allowAllOutbound));
     const cluster = declareRancherNodes(props, {
       path: this.node.path,
       syntax: cdkSyntax(this),

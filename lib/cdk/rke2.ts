@@ -1,5 +1,6 @@
 import type { ISecurityGroup } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
+import { checkedScope } from '../backend/constructor-arguments';
 import { RKE2 } from '../catalog/platforms/rke2';
 import type { ServerAgentOptions } from '../catalog/platforms/server-agent';
 import { PlatformRules } from './rules';
@@ -12,7 +13,7 @@ export interface Rke2RulesProps extends ServerAgentOptions, VpcOptions {}
 export class Rke2Rules extends PlatformRules {
   /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
   public constructor(scope: Construct, id = 'Rke2Rules', props: Rke2RulesProps = {}) {
-    super(scope, id, RKE2, props);
+    super(checkedScope(new.target, scope, id, arguments), id, RKE2, props);
   }
 
   /** The security group of the servers. */

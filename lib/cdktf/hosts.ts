@@ -1,7 +1,8 @@
 import { Construct } from 'constructs';
 import { quote } from '../model/errors';
+import { withoutMapArguments } from '../model/factory-arguments';
 import { HostSet, type RangeText, type SubnetText } from '../model/host-set';
-import { CommonHosts, refused, subnetSet } from '../model/hosts';
+import { CommonHosts, refused, refusedSurplus, subnetSet } from '../model/hosts';
 import type { DataAwsSubnet, SecurityGroup, Subnet, TerraformResource } from './framework';
 import { presentGroup } from './groups';
 import { isRepeated } from './app-queries';
@@ -14,6 +15,8 @@ import { isRepeated } from './app-queries';
 export class Hosts extends CommonHosts {
   /** A security group of yours, or its ID. The party's rules are written on it. */
   public static securityGroup(group: SecurityGroup | string): HostSet {
+    const surplus = refusedSurplus('securityGroup', arguments);
+    if (surplus) return surplus;
     if (typeof group === 'string')
       return HostSet._of([{ kind: 'group', group: { id: () => group, outbound: 'unknown' } }]);
     const problem = problemWith(group, 'security_group', 'Give a SecurityGroup, or the ID of one group.');
@@ -23,8 +26,9 @@ export class Hosts extends CommonHosts {
   /** The subnets in which the party's machines live. Network ACLs need them. */
   public static subnets(...subnets: (Subnet | DataAwsSubnet)[]): HostSet {
     const wayOut = 'Give each Subnet or DataAwsSubnet as an argument of its own, or use Hosts.subnet(id, cidr).';
-    const problem = subnets.map((subnet) => problemWith(subnet, 'subnet', wayOut)).find(Boolean);
-    return problem ? refused(problem) : subnetSet(subnets.map(presentSubnet));
+    const given = withoutMapArguments(subnets);
+    const problem = given.map((subnet) => problemWith(subnet, 'subnet', wayOut)).find(Boolean);
+    return problem ? refused(problem) : subnetSet(given.map(presentSubnet));
   }
 
   private constructor() {

@@ -1,4 +1,5 @@
 import type { Construct } from 'constructs';
+import { checkedScope } from '../backend/constructor-arguments';
 import { KUBEADM, type KubeadmOptions } from '../catalog/platforms/kubeadm';
 import type { SecurityGroup } from './framework';
 import { PlatformRules } from './rules';
@@ -11,7 +12,7 @@ export interface KubeadmRulesProps extends KubeadmOptions, VpcOptions {}
 export class KubeadmRules extends PlatformRules {
   /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
   public constructor(scope: Construct, id = 'KubeadmRules', props: KubeadmRulesProps = {}) {
-    super(scope, id, KUBEADM, props);
+    super(checkedScope(new.target, scope, id, arguments), id, KUBEADM, props);
   }
 
   /** The security group of the control plane nodes. */

@@ -1,4 +1,5 @@
 import type { Construct } from 'constructs';
+import { checkedScope } from '../backend/constructor-arguments';
 import type { MatrixOptions } from '../catalog/user-matrix';
 import type { SecurityGroup } from './framework';
 import { PlatformRules } from './rules';
@@ -11,7 +12,7 @@ export interface MatrixRulesProps extends MatrixOptions, VpcOptions {}
 export class MatrixRules extends PlatformRules {
   /** Checks the matrix and creates its roles' groups. The rules follow at synthesis. */
   public constructor(scope: Construct, id: string, props: MatrixRulesProps) {
-    super(scope, id, 'matrix prop', props);
+    super(checkedScope(new.target, scope, id, arguments), id, 'matrix prop', props);
   }
 
   /** The security group of one of the matrix's roles. */

@@ -1,4 +1,5 @@
 import type { Construct } from 'constructs';
+import { checkedScope } from '../backend/constructor-arguments';
 import { OPENSHIFT, OPENSHIFT_MASTERS, OPENSHIFT_WORKERS } from '../catalog/platforms/openshift';
 import type { OpenShiftOptions } from '../catalog/platforms/openshift/props';
 import type { SecurityGroup } from './framework';
@@ -12,7 +13,7 @@ export interface OpenShiftClusterRulesProps extends OpenShiftOptions, VpcOptions
 export class OpenShiftClusterRules extends PlatformRules {
   /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
   public constructor(scope: Construct, id = 'OpenShiftClusterRules', props: OpenShiftClusterRulesProps = {}) {
-    super(scope, id, OPENSHIFT, props);
+    super(checkedScope(new.target, scope, id, arguments), id, OPENSHIFT, props);
   }
 
   /** The security group of the masters. */
@@ -33,7 +34,7 @@ export interface OpenShiftMasterRulesProps extends OpenShiftOptions, VpcOptions 
 export class OpenShiftMasterRules extends PlatformRules {
   /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
   public constructor(scope: Construct, id = 'OpenShiftMasterRules', props: OpenShiftMasterRulesProps = {}) {
-    super(scope, id, OPENSHIFT_MASTERS, props);
+    super(checkedScope(new.target, scope, id, arguments), id, OPENSHIFT_MASTERS, props);
   }
 
   /** The security group of the masters. */
@@ -49,7 +50,7 @@ export interface OpenShiftWorkerRulesProps extends OpenShiftOptions, VpcOptions 
 export class OpenShiftWorkerRules extends PlatformRules {
   /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
   public constructor(scope: Construct, id = 'OpenShiftWorkerRules', props: OpenShiftWorkerRulesProps = {}) {
-    super(scope, id, OPENSHIFT_WORKERS, props);
+    super(checkedScope(new.target, scope, id, arguments), id, OPENSHIFT_WORKERS, props);
   }
 
   /** The security group of the workers. */

@@ -1,4 +1,5 @@
 import type { Construct } from 'constructs';
+import { checkedScope } from '../backend/constructor-arguments';
 import { RANCHER } from '../catalog/platforms/rancher';
 import type { RancherClusterOptions } from '../catalog/platforms/rancher/props';
 import type { SecurityGroup } from './framework';
@@ -12,7 +13,7 @@ export interface RancherClusterRulesProps extends RancherClusterOptions, VpcOpti
 export class RancherClusterRules extends PlatformRules {
   /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
   public constructor(scope: Construct, id = 'RancherClusterRules', props: RancherClusterRulesProps = {}) {
-    super(scope, id, RANCHER, props);
+    super(checkedScope(new.target, scope, id, arguments), id, RANCHER, props);
   }
 
   /** The security group of the Rancher server. */

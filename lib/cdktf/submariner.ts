@@ -1,4 +1,5 @@
 import type { Construct } from 'constructs';
+import { checkedScope } from '../backend/constructor-arguments';
 import { SUBMARINER, type SubmarinerOptions } from '../catalog/platforms/submariner';
 import type { SecurityGroup } from './framework';
 import { PlatformRules } from './rules';
@@ -11,7 +12,7 @@ export interface SubmarinerRulesProps extends SubmarinerOptions, VpcOptions {}
 export class SubmarinerRules extends PlatformRules {
   /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
   public constructor(scope: Construct, id = 'SubmarinerRules', props: SubmarinerRulesProps = {}) {
-    super(scope, id, SUBMARINER, props);
+    super(checkedScope(new.target, scope, id, arguments), id, SUBMARINER, props);
   }
 
   /** The security group of the gateway nodes. */

@@ -22,6 +22,7 @@ export const ERROR_IDS = [
   'duplicate-rule',
   'late-construct',
   'nat-subnet',
+  'no-framework',
   'no-group',
   'no-icmpv6',
   'no-rich-rule',

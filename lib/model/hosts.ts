@@ -1,6 +1,23 @@
 import { ANYWHERE } from './cidr';
 import { quote } from './errors';
+import { type Factory, isMapCall, surplusProblem, withoutMapArguments } from './factory-arguments';
 import { HostSet, type Place, type SubnetText } from './host-set';
+
+const USE_UNION = 'For several, make one host set for each and join them with Hosts.union.';
+
+/** The factories that take a fixed number of arguments, including those that each framework's `Hosts` adds. */
+const FACTORIES = {
+  anywhere: { takes: 0, advice: 'It always means 0.0.0.0/0. For specific CIDRs, use Hosts.cidrs.' },
+  anywhereIpv6: { takes: 0, advice: 'It always means ::/0. For specific CIDRs, use Hosts.cidrs.' },
+  connectable: { takes: 1, advice: USE_UNION },
+  covering: { takes: 2, advice: 'Put all the CIDRs in one list.' },
+  none: { takes: 0, advice: 'It always means no hosts, and cannot exclude any. To allow CIDRs, use Hosts.cidrs.' },
+  peerGroup: { takes: 2, advice: USE_UNION },
+  prefixList: { takes: 2, advice: USE_UNION },
+  role: { takes: 1, advice: USE_UNION },
+  securityGroup: { takes: 1, advice: USE_UNION },
+  subnet: { takes: 3, advice: USE_UNION },
+} satisfies Record<string, Omit<Factory, 'name'>>;
 
 /** The factories that both back ends' `Hosts` inherit. */
 export abstract class CommonHosts {
@@ -11,12 +28,12 @@ export abstract class CommonHosts {
    * range; use `ipv6Cidrs` for other IPv6 tokens.
    */
   public static cidrs(...cidrs: string[]): HostSet {
-    return HostSet._of(cidrs.map((text) => ({ kind: 'range', range: { text } })));
+    return HostSet._of(withoutMapArguments(cidrs).map((text) => ({ kind: 'range', range: { text } })));
   }
 
   /** IPv6 ranges. Needed only for tokens, such as a parameter, whose family cannot be seen. */
   public static ipv6Cidrs(...cidrs: string[]): HostSet {
-    return HostSet._of(cidrs.map((text) => ({ kind: 'range', range: { text, family: 'ipv6' } })));
+    return HostSet._of(withoutMapArguments(cidrs).map((text) => ({ kind: 'range', range: { text, family: 'ipv6' } })));
   }
 
   /**
@@ -27,6 +44,8 @@ export abstract class CommonHosts {
    * @param cidrs Ranges or bare addresses. A token cannot be covered, since its value is not known.
    */
   public static covering(maxRanges: number, cidrs: string[]): HostSet {
+    const surplus = refusedSurplus('covering', arguments);
+    if (surplus) return surplus;
     return Array.isArray(cidrs)
       ? HostSet._of([{ kind: 'covering', maxRanges, texts: [...cidrs] }])
       : refused(`${quote(cidrs)} is no list. Call Hosts.covering(maxRanges, ['192.0.2.0/24', ...]).`);
@@ -34,12 +53,12 @@ export abstract class CommonHosts {
 
   /** Every IPv4 address. */
   public static anywhere(): HostSet {
-    return CommonHosts.cidrs(ANYWHERE.ipv4.text);
+    return refusedSurplus('anywhere', arguments) ?? CommonHosts.cidrs(ANYWHERE.ipv4.text);
   }
 
   /** Every IPv6 address. */
   public static anywhereIpv6(): HostSet {
-    return CommonHosts.cidrs(ANYWHERE.ipv6.text);
+    return refusedSurplus('anywhereIpv6', arguments) ?? CommonHosts.cidrs(ANYWHERE.ipv6.text);
   }
 
   /**
@@ -49,7 +68,7 @@ export abstract class CommonHosts {
    * @param maxEntries Its maximum size or, for one of AWS's lists, its weight. Each rule costs that much of the quota.
    */
   public static prefixList(id: string, maxEntries: number): HostSet {
-    return HostSet._of([{ kind: 'prefixList', id, maxEntries }]);
+    return refusedSurplus('prefixList', arguments) ?? HostSet._of([{ kind: 'prefixList', id, maxEntries }]);
   }
 
   /**
@@ -59,7 +78,8 @@ export abstract class CommonHosts {
    * @param ownerAccount The account that owns it, if that is not the stack's own.
    */
   public static peerGroup(id: string, ownerAccount?: string): HostSet {
-    return HostSet._of([{ kind: 'peerGroup', id, ownerAccount }]);
+    if (isMapCall(arguments)) return CommonHosts.peerGroup(id);
+    return refusedSurplus('peerGroup', arguments) ?? HostSet._of([{ kind: 'peerGroup', id, ownerAccount }]);
   }
 
   /**
@@ -71,22 +91,24 @@ export abstract class CommonHosts {
    */
   public static subnet(id: string, cidr: string, ipv6Cidr?: string): HostSet {
     const ipv6 = ipv6Cidr === undefined ? [] : [{ text: ipv6Cidr, family: 'ipv6' as const }];
-    return subnetSet([{ id, ranges: [{ text: cidr }, ...ipv6] }]);
+    return refusedSurplus('subnet', arguments) ?? subnetSet([{ id, ranges: [{ text: cidr }, ...ipv6] }]);
   }
 
   /** In `extraFlows`: one of the construct's own parties, by the name of its prop. */
   public static role(name: string): HostSet {
-    return HostSet._of([{ kind: 'role', name }]);
+    return refusedSurplus('role', arguments) ?? HostSet._of([{ kind: 'role', name }]);
   }
 
   /** Nobody, on purpose. */
   public static none(): HostSet {
-    return HostSet._of([]);
+    // `names.map(Hosts.none)` has only one meaning, and allows nothing.
+    if (isMapCall(arguments)) return CommonHosts.none();
+    return refusedSurplus('none', arguments) ?? HostSet._of([]);
   }
 
   /** The hosts of all the given sets. Beside a group, subnets say where that group's machines live. */
   public static union(...sets: HostSet[]): HostSet {
-    return HostSet._of(sets.flatMap(placesOf));
+    return HostSet._of(withoutMapArguments(sets).flatMap(placesOf));
   }
 }
 
@@ -100,6 +122,12 @@ export function placesOf(value: unknown): readonly Place[] {
 /** A host set that fails in the construct that is given it, where the message can name the path and the prop. */
 export function refused(problem: string): HostSet {
   return HostSet._of([{ kind: 'refused', problem }]);
+}
+
+/** A `refused` host set if the factory was called with too many arguments. */
+export function refusedSurplus(factory: keyof typeof FACTORIES, args: ArrayLike<unknown>): HostSet | undefined {
+  const problem = surplusProblem(args, { name: `Hosts.${factory}`, ...FACTORIES[factory] });
+  return problem === undefined ? undefined : refused(problem);
 }
 
 export function subnetSet(subnets: readonly SubnetText[]): HostSet {

@@ -1,5 +1,22 @@
 import { quote } from './errors';
+import { type Factory, isMapCall, surplusProblem } from './factory-arguments';
 import { ALL_TRAFFIC, ANY, HIGHEST_BYTE, HIGHEST_PORT, type Traffic, trafficOf } from './traffic';
+
+const ONE_FOR_EACH = 'For several, make a list with one Ports for each.';
+
+const FACTORIES = {
+  tcp: { name: 'Ports.tcp', takes: 1, advice: `For a range, use Ports.tcpRange(first, last). ${ONE_FOR_EACH}` },
+  udp: { name: 'Ports.udp', takes: 1, advice: `For a range, use Ports.udpRange(first, last). ${ONE_FOR_EACH}` },
+  tcpRange: { name: 'Ports.tcpRange', takes: 2, advice: `Give the first and last port of one range. ${ONE_FOR_EACH}` },
+  udpRange: { name: 'Ports.udpRange', takes: 2, advice: `Give the first and last port of one range. ${ONE_FOR_EACH}` },
+  icmp: { name: 'Ports.icmp', takes: 2, advice: `Give one type and one code. ${ONE_FOR_EACH}` },
+  protocol: { name: 'Ports.protocol', takes: 1, advice: `For a port, use Ports.tcp or Ports.udp. ${ONE_FOR_EACH}` },
+  allTraffic: {
+    name: 'Ports.allTraffic',
+    takes: 0,
+    advice: 'It allows every protocol and port. For one port, use Ports.tcp or Ports.udp.',
+  },
+} satisfies Record<string, Factory>;
 
 /**
  * A protocol and its ports.
@@ -9,22 +26,26 @@ import { ALL_TRAFFIC, ANY, HIGHEST_BYTE, HIGHEST_PORT, type Traffic, trafficOf }
 export class Ports {
   /** One TCP port. */
   public static tcp(port: number): Ports {
-    return Ports.tcpRange(port, port);
+    const problem = surplusProblem(arguments, FACTORIES.tcp) ?? rangeProblem(port, port);
+    return new Ports(trafficOf('tcp', port, port), problem);
   }
 
   /** The TCP ports from `firstPort` to `lastPort`, both included. */
   public static tcpRange(firstPort: number, lastPort: number): Ports {
-    return new Ports(trafficOf('tcp', firstPort, lastPort), rangeProblem(firstPort, lastPort));
+    const problem = surplusProblem(arguments, FACTORIES.tcpRange) ?? rangeProblem(firstPort, lastPort);
+    return new Ports(trafficOf('tcp', firstPort, lastPort), problem);
   }
 
   /** One UDP port. */
   public static udp(port: number): Ports {
-    return Ports.udpRange(port, port);
+    const problem = surplusProblem(arguments, FACTORIES.udp) ?? rangeProblem(port, port);
+    return new Ports(trafficOf('udp', port, port), problem);
   }
 
   /** The UDP ports from `firstPort` to `lastPort`, both included. */
   public static udpRange(firstPort: number, lastPort: number): Ports {
-    return new Ports(trafficOf('udp', firstPort, lastPort), rangeProblem(firstPort, lastPort));
+    const problem = surplusProblem(arguments, FACTORIES.udpRange) ?? rangeProblem(firstPort, lastPort);
+    return new Ports(trafficOf('udp', firstPort, lastPort), problem);
   }
 
   /**
@@ -34,17 +55,21 @@ export class Ports {
    * @param icmpCode The code. Without it, every code.
    */
   public static icmp(icmpType?: number, icmpCode?: number): Ports {
-    return new Ports(trafficOf('icmp', icmpType, icmpCode), icmpProblem(icmpType ?? ANY, icmpCode ?? ANY));
+    if (isMapCall(arguments)) return Ports.icmp(icmpType);
+    const problem = surplusProblem(arguments, FACTORIES.icmp) ?? icmpProblem(icmpType ?? ANY, icmpCode ?? ANY);
+    return new Ports(trafficOf('icmp', icmpType, icmpCode), problem);
   }
 
   /** All of one IP protocol, such as 50 for ESP. */
   public static protocol(protocolNumber: number): Ports {
-    return new Ports(trafficOf(protocolNumber), numberProblem('protocol', protocolNumber, 0, HIGHEST_BYTE));
+    const problem =
+      surplusProblem(arguments, FACTORIES.protocol) ?? numberProblem('protocol', protocolNumber, 0, HIGHEST_BYTE);
+    return new Ports(trafficOf(protocolNumber), problem);
   }
 
   /** Every protocol and port. */
   public static allTraffic(): Ports {
-    return new Ports(ALL_TRAFFIC);
+    return new Ports(ALL_TRAFFIC, surplusProblem(arguments, FACTORIES.allTraffic));
   }
 
   private constructor(
