@@ -7,8 +7,8 @@ type Member = spec.Property | spec.Method | spec.EnumMember;
 const OPENING = [
   '<!-- Written by `npm run docs` from the doc comments in lib. Edit those, not this file. -->',
   '# API reference',
-  'The same for AWS CDK and CDKTF, but where a row says otherwise. `ISecurityGroup` is `SecurityGroup` in CDKTF. What a ' +
-    'class inherits from its framework is left out.',
+  'The API is the same in AWS CDK and CDKTF, except in rows that start with "CDK:" or "CDKTF:". Where this page says ' +
+    '`ISecurityGroup`, CDKTF has `SecurityGroup`. Members that a class inherits from its framework are not listed.',
 ];
 
 export function apiPage(cdk: spec.Assembly, cdktf: spec.Assembly): string {
@@ -30,8 +30,11 @@ export function apiPage(cdk: spec.Assembly, cdktf: spec.Assembly): string {
     const twin = spec.isInterfaceType(type) ? firstWith.get(table) : undefined;
     if (!twin) firstWith.set(table, type.name);
     const bases = spec.isInterfaceType(type) ? (type.interfaces ?? []) : [];
-    const text = [textOf(type.docs), ...bases.map((fqn) => `It has all of ${linkTo(shortName(fqn))} too.`)].join(' ');
-    return [`### ${type.name}`, text, twin ? `The same as ${linkTo(twin)}.` : table];
+    const text = [
+      textOf(type.docs),
+      ...bases.map((fqn) => `It also has every member of ${linkTo(shortName(fqn))}.`),
+    ].join(' ');
+    return [`### ${type.name}`, text, twin ? `Its members are the same as those of ${linkTo(twin)}.` : table];
   };
   const contents = chapters.map(([title, list]) => `- ${title}: ${list.map(({ name }) => linkTo(name)).join(', ')}`);
   const body = chapters.flatMap(([title, list]) => [`## ${title}`, ...list.flatMap(section)]);

@@ -18,7 +18,7 @@ export const ETCD = Ports.tcpRange(ETCD_CLIENT_PORT, 2380);
 export const NODE_PORTS = tcpAndUdp(30000, 32767);
 
 export const VXLAN = Ports.udp(4789);
-/** Linux chose its port before the standard did. */
+/** Linux picked its VXLAN port before the standard assigned one. */
 export const LINUX_VXLAN = Ports.udp(8472);
 export const GENEVE = Ports.udp(6081);
 export const IKE = Ports.udp(500);
@@ -27,14 +27,14 @@ export const IPSEC_KEYS = [IKE, Ports.udp(NAT_TRAVERSAL_PORT)];
 
 export const OPTIONAL = { optional: true };
 
-/** A row before `table` gives it its citation. */
-export type Line = Omit<Row, 'citation'>;
+/** A row without its citation, which `table` adds. */
+export type UncitedRow = Omit<Row, 'citation'>;
 
 export function tcpAndUdp(firstPort: number, lastPort: number = firstPort): Ports[] {
   return [Ports.tcpRange(firstPort, lastPort), Ports.udpRange(firstPort, lastPort)];
 }
 
-/** Options that are off by default. */
+/** Boolean options that are off by default. */
 export function flags(...names: string[]): Option[] {
   return names.map((name) => ({ name, choices: [false, true], defaultChoice: false }));
 }
@@ -44,13 +44,13 @@ export function oneOf(name: string, ...choices: (number | string)[]): Option {
   return { name, choices, defaultChoice: choices[0] };
 }
 
-/** Both ends of a row in which these parties all reach each other. */
+/** The `from` and `to` of a row in which these parties all connect to each other. */
 export function among(parties: readonly string[]): Pick<Row, 'from' | 'to'> {
   return { from: parties, to: parties };
 }
 
 /** Rows that share a citation. */
-export function table(citation: Citation, rows: readonly Line[]): Row[] {
+export function table(citation: Citation, rows: readonly UncitedRow[]): Row[] {
   return rows.map((row) => ({ ...row, citation }));
 }
 
@@ -58,7 +58,7 @@ export function errata(evidence: string, ...notes: string[]): Erratum[] {
   return notes.map((note) => ({ note, evidence }));
 }
 
-/** What the `sshClients` prop opens on every platform. */
+/** The row for the `sshClients` prop, which every platform has. */
 export function sshRow(roles: readonly string[]): Row {
   return { from: ['sshClients'], to: roles, ports: [SSH], purpose: 'SSH', citation: { title: 'The sshClients prop' } };
 }

@@ -4,35 +4,39 @@ import type { CommonOptions } from '../model/props';
 
 /** A port table of your own. */
 export interface Matrix {
-  /** The product's name. It is in each group's description, so changing it replaces the groups. */
+  /** The product's name. It is part of each security group's description, so changing it replaces the groups. */
   readonly name: string;
 
-  /** The product's own machines. Like all names in a matrix, each starts with a letter, and has letters, digits, `-` and `_`. */
+  /**
+   * The roles of the product's own instances, such as `web` and `db`. Every name in a matrix starts with a letter and
+   * contains only letters, digits, `-` and `_`.
+   */
   readonly roles: string[];
 
   /**
-   * The other ends of the product's flows. One that is not placed draws a warning if that leaves a flow closed.
+   * Parties outside the product that it exchanges traffic with, such as its clients. If you leave one out of `parties`
+   * and a flow is blocked as a result, the construct warns.
    *
    * @default - none
    */
   readonly outsideParties?: string[];
 
   /**
-   * Outside parties that many installations lack, and whose absence draws no warning.
+   * Outside parties that many installations do not have. Leaving one out of `parties` causes no warning.
    *
    * @default - none
    */
   readonly optionalParties?: string[];
 
   /**
-   * Switches that turn flows on. Each is off by default.
+   * The names of boolean options that turn flows on. Each is off by default.
    *
    * @default - none
    */
   readonly options?: string[];
 
   /**
-   * The product's versions, as `major.minor`, for `version` and `upgradeFrom`. The oldest is the default.
+   * The values that the `version` and `upgradeFrom` props accept, as `major.minor`. The oldest is the default.
    *
    * @default - the table has no versions
    */
@@ -42,12 +46,12 @@ export interface Matrix {
   readonly flows: MatrixFlow[];
 }
 
-/** One row of a `Matrix`: each of the sources may reach each of the destinations on each of the ports. */
+/** One row of a `Matrix`. It allows every source to connect to every destination on all of the ports. */
 export interface MatrixFlow {
-  /** The roles and outside parties that start the flow. */
+  /** The roles and outside parties that open the connection. */
   readonly sources: string[];
 
-  /** The roles and outside parties that listen. */
+  /** The roles and outside parties that accept the connection. */
   readonly destinations: string[];
 
   /** The protocols and destination ports of the flow. */
@@ -59,7 +63,7 @@ export interface MatrixFlow {
   /**
    * Where the flow is documented.
    *
-   * @default - the row's place in the matrix
+   * @default - the row's position in the matrix
    */
   readonly citation?: string;
 
@@ -78,20 +82,21 @@ export interface MatrixFlow {
   readonly versions?: string[];
 
   /**
-   * Whether nothing goes back to the sender's port, as in a tunnel. Network ACLs then admit no replies for it.
+   * Whether the destination never replies to the source port, as in a VXLAN tunnel. Network ACLs then get no entries
+   * for replies.
    *
    * @default false
    */
   readonly oneWay?: boolean;
 }
 
-/** A port table of your own, and where its parties are. */
+/** A port table of your own, and the hosts of its parties. */
 export interface MatrixOptions extends CommonOptions {
-  /** Your port table, written out or from `MatrixFile.read`. */
+  /** Your port table, written in code or loaded with `MatrixFile.read`. */
   readonly matrix: Matrix;
 
   /**
-   * Where the matrix's roles and outside parties are, by name.
+   * The hosts of each of the matrix's roles and outside parties, by name.
    *
    * @default - each role gets a new security group, and no outside party gets a rule
    */

@@ -11,7 +11,7 @@ export interface AcmHubSpokeRulesProps extends AcmHubSpokeOptions, VpcOptions {}
 
 /** A Red Hat Advanced Cluster Management hub and its managed clusters. */
 export class AcmHubSpokeRules extends PlatformRules {
-  /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
+  /** Creates the roles' security groups. Their rules are added at synthesis. `id` defaults to the class name. */
   public constructor(scope: Construct, id = 'AcmHubSpokeRules', props: AcmHubSpokeRulesProps = {}) {
     super(checkedScope(new.target, scope, id, arguments), id, ACM, props);
   }

@@ -46,7 +46,7 @@ export function cdkQueries(stack: Stack): FrameworkQueries {
   };
 }
 
-/** Without what its nested stacks hold. */
+/** All constructs under `scope`, except nested stacks and their contents. */
 export function inStack(scope: IConstruct): IConstruct[] {
   return scope.node.children.flatMap((child) => (Stack.isStack(child) ? [] : [child, ...inStack(child)]));
 }
@@ -58,12 +58,12 @@ function ofType(constructs: readonly IConstruct[], type: string): CfnResource[] 
 }
 
 function vpcsAmong(constructs: readonly IConstruct[]): ResourceReference[] {
-  const bare = (ofType(constructs, 'AWS::EC2::VPC') as CfnVPC[]).filter(
+  const withoutL2 = (ofType(constructs, 'AWS::EC2::VPC') as CfnVPC[]).filter(
     ({ node }) => !node.scope || !isVpc(node.scope),
   );
   return [
     ...constructs.filter(isVpc).map((vpc) => ({ path: vpc.node.path, id: vpc.vpcId })),
-    ...bare.map((vpc) => ({ path: vpc.node.path, id: vpc.ref })),
+    ...withoutL2.map((vpc) => ({ path: vpc.node.path, id: vpc.ref })),
   ];
 }
 

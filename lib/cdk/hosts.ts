@@ -7,12 +7,13 @@ import { CommonHosts, refused, refusedSurplus, subnetSet } from '../model/hosts'
 import { presentGroup } from './groups';
 
 /**
- * Says where a party's machines are.
+ * Describes a party's hosts: by CIDR, security group, subnet or prefix list.
  *
- * The factories never throw. The construct that is given a bad value refuses it, and so can name itself and the prop.
+ * The factories never throw. An invalid value fails in the construct that receives it, so that the error can name the
+ * construct and the prop.
  */
 export class Hosts extends CommonHosts {
-  /** A security group of yours. The party's rules are written on it. */
+  /** An existing security group. The party's rules are added to it. */
   public static securityGroup(group: ISecurityGroup): HostSet {
     const surplus = refusedSurplus('securityGroup', arguments);
     if (surplus) return surplus;
@@ -22,7 +23,7 @@ export class Hosts extends CommonHosts {
     return HostSet._of([{ kind: 'group', group: presentGroup(group) }]);
   }
 
-  /** The one security group of an instance, an auto scaling group or a load balancer. */
+  /** The security group of an instance, an Auto Scaling group or a load balancer, which must have exactly one. */
   public static connectable(connectable: IConnectable): HostSet {
     const surplus = refusedSurplus('connectable', arguments);
     if (surplus) return surplus;
@@ -31,15 +32,15 @@ export class Hosts extends CommonHosts {
     const name = Construct.isConstruct(connectable) ? connectable.node.path : quote(connectable);
     return refused(
       `${name} has ${groups.length} security groups, and Hosts.connectable needs exactly one. ` +
-        'Give it one, or name the group with Hosts.securityGroup.',
+        'Give it one, or pick a group with Hosts.securityGroup.',
     );
   }
 
-  /** The subnets in which the party's machines live. Network ACLs need them. */
+  /** The subnets that the party's instances are in. Network ACLs need them. */
   public static subnets(...subnets: ISubnet[]): HostSet {
     const given = withoutMapArguments(subnets);
     const invalidAt = given.findIndex((subnet) => !isConstructWith(subnet, 'subnetId'));
-    if (invalidAt < 0) return subnetSet(given.map(presentSubnet));
+    if (invalidAt < 0) return subnetSet(given.map(describeSubnet));
     return refused(
       `${quote(given[invalidAt])} is no subnet. Call Hosts.subnets(...vpc.privateSubnets), or Hosts.subnet.`,
     );
@@ -54,7 +55,7 @@ function isConstructWith(value: unknown, member: string): boolean {
   return Construct.isConstruct(value) && member in value;
 }
 
-function presentSubnet(subnet: ISubnet): SubnetText {
+function describeSubnet(subnet: ISubnet): SubnetText {
   const resource = subnet.node.defaultChild as Partial<CfnSubnet> | undefined;
   const ipv6: RangeText[] = resource?.ipv6CidrBlock ? [{ text: resource.ipv6CidrBlock, family: 'ipv6' }] : [];
   return {
@@ -69,7 +70,7 @@ function ipv4Range(subnet: ISubnet): RangeText[] {
   try {
     return subnet.ipv4CidrBlock ? [{ text: subnet.ipv4CidrBlock, family: 'ipv4' }] : [];
   } catch {
-    // A subnet that was imported without its range throws. That is an error only if the range turns out to be needed.
+    // CDK throws for a subnet that was imported without its CIDR. We report that later, and only if the CIDR is needed.
     return [];
   }
 }

@@ -4,7 +4,10 @@ import type { Direction } from '../model/traffic';
 
 export const INLINE_LISTS = { in: 'securityGroupIngress', out: 'securityGroupEgress' } as const;
 
-/** Alters a group's inline list as it is resolved. Until then it belongs to CDK, and may hold other stacks' tokens. */
+/**
+ * Edits a security group's inline rules when they are resolved. They cannot be edited earlier: CDK still owns the list,
+ * and it may contain other stacks' tokens.
+ */
 export function editInlineRules(
   group: CfnSecurityGroup,
   direction: Direction,
@@ -21,7 +24,7 @@ export function editInlineRules(
   group[INLINE_LISTS[direction]] = edited;
 }
 
-/** Makes a function that removes inline rules by their places in the list as it is now. */
+/** Returns a function that removes an inline rule by its index. Indexes refer to the list before any removal. */
 export function inlineRuleRemover(group: CfnSecurityGroup, direction: Direction): (index: number) => void {
   const removed = new Set<number>();
   return (index) => {

@@ -10,7 +10,7 @@ export interface K3sRulesProps extends K3sOptions, VpcOptions {}
 
 /** A K3s cluster, with one security group for each role. */
 export class K3sRules extends PlatformRules {
-  /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
+  /** Creates the roles' security groups. Their rules are added at synthesis. `id` defaults to the class name. */
   public constructor(scope: Construct, id = 'K3sRules', props: K3sRulesProps = {}) {
     super(checkedScope(new.target, scope, id, arguments), id, K3S, props);
   }

@@ -10,7 +10,7 @@ export interface KubeadmRulesProps extends KubeadmOptions, VpcOptions {}
 
 /** A Kubernetes cluster as kubeadm sets it up, with one security group for each role. */
 export class KubeadmRules extends PlatformRules {
-  /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
+  /** Creates the roles' security groups. Their rules are added at synthesis. `id` defaults to the class name. */
   public constructor(scope: Construct, id = 'KubeadmRules', props: KubeadmRulesProps = {}) {
     super(checkedScope(new.target, scope, id, arguments), id, KUBEADM, props);
   }

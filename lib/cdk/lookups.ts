@@ -1,4 +1,5 @@
-// What CDK's lookups give on an app's first run. The `cdk` command then looks the values up, and runs the app again.
+// The dummy values that CDK's lookups return on an app's first run. The `cdk` command then looks up the real values and
+// runs the app again.
 import { Stack } from 'aws-cdk-lib';
 import type { ISecurityGroup, IVpc } from 'aws-cdk-lib/aws-ec2';
 import type { IConstruct } from 'constructs';
@@ -8,7 +9,7 @@ const PLACEHOLDER_VPC = 'vpc-12345';
 const PLACEHOLDER_GROUP = 'sg-12345678';
 const PLACEHOLDER_PARAMETER = 'dummy-value-for-';
 
-/** Imported and looked-up VPCs are no instances of `Vpc`. */
+/** Checks the members, because imported and looked-up VPCs are not instances of `Vpc`. */
 export function isVpc(construct: IConstruct): construct is IVpc {
   return 'vpcId' in construct && 'selectSubnets' in construct;
 }
@@ -21,7 +22,7 @@ export function isPlaceholderText(text: string, scope: IConstruct): boolean {
   return text.startsWith(PLACEHOLDER_PARAMETER) || (text === PLACEHOLDER_RANGE && isVpcLookupPending(scope));
 }
 
-/** The ID alone does not tell, since people type the same one in their tests. */
+/** The ID alone is not enough, because people use the same ID in their tests. */
 export function isPlaceholderGroup(group: ISecurityGroup): boolean {
   if (group.securityGroupId !== PLACEHOLDER_GROUP) return false;
   // CDK has no public way to read a stack's pending lookups.

@@ -11,7 +11,7 @@ export interface OpenShiftClusterRulesProps extends OpenShiftOptions, VpcOptions
 
 /** An OpenShift cluster, with one security group for each role. */
 export class OpenShiftClusterRules extends PlatformRules {
-  /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
+  /** Creates the roles' security groups. Their rules are added at synthesis. `id` defaults to the class name. */
   public constructor(scope: Construct, id = 'OpenShiftClusterRules', props: OpenShiftClusterRulesProps = {}) {
     super(checkedScope(new.target, scope, id, arguments), id, OPENSHIFT, props);
   }
@@ -30,9 +30,9 @@ export class OpenShiftClusterRules extends PlatformRules {
 /** Props of `OpenShiftMasterRules`. */
 export interface OpenShiftMasterRulesProps extends OpenShiftOptions, VpcOptions {}
 
-/** The masters' side of an OpenShift cluster. The workers are only referred to. */
+/** The rules for the masters of an OpenShift cluster. The workers appear only as sources and destinations. */
 export class OpenShiftMasterRules extends PlatformRules {
-  /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
+  /** Creates the roles' security groups. Their rules are added at synthesis. `id` defaults to the class name. */
   public constructor(scope: Construct, id = 'OpenShiftMasterRules', props: OpenShiftMasterRulesProps = {}) {
     super(checkedScope(new.target, scope, id, arguments), id, OPENSHIFT_MASTERS, props);
   }
@@ -46,9 +46,9 @@ export class OpenShiftMasterRules extends PlatformRules {
 /** Props of `OpenShiftWorkerRules`. */
 export interface OpenShiftWorkerRulesProps extends OpenShiftOptions, VpcOptions {}
 
-/** The workers' side of an OpenShift cluster. The masters are only referred to. */
+/** The rules for the workers of an OpenShift cluster. The masters appear only as sources and destinations. */
 export class OpenShiftWorkerRules extends PlatformRules {
-  /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
+  /** Creates the roles' security groups. Their rules are added at synthesis. `id` defaults to the class name. */
   public constructor(scope: Construct, id = 'OpenShiftWorkerRules', props: OpenShiftWorkerRulesProps = {}) {
     super(checkedScope(new.target, scope, id, arguments), id, OPENSHIFT_WORKERS, props);
   }

@@ -15,10 +15,10 @@ export interface RancherNodesSecurityGroupProps extends RancherNodesOptions, Vpc
 
 /** The one security group that Rancher documents for all nodes of a cluster on EC2. */
 export class RancherNodesSecurityGroup extends SecurityGroup {
-  /** Every flow that the group lets through, with its purpose and citation. */
+  /** Every flow that the security group allows, with its purpose and citation. */
   public readonly flows: Flow[];
 
-  /** Creates the group, whose rules follow at synthesis. `id` defaults to the class's name. */
+  /** Creates the security group. Its rules are added at synthesis. `id` defaults to the class name. */
   public constructor(scope: Construct, id = 'RancherNodesSecurityGroup', props: RancherNodesSecurityGroupProps = {}) {
     super(checkedScope(new.target, scope, id, arguments), id, groupProps(props.allowAllOutbound));
     const cluster = declareRancherNodes(props, {
@@ -31,7 +31,7 @@ export class RancherNodesSecurityGroup extends SecurityGroup {
     CdkPlanner.of(this).register(this, cluster);
   }
 
-  /** The group of the nodes: this one. */
+  /** The security group of the nodes, which is this construct itself. */
   public get nodes(): ISecurityGroup {
     return this;
   }

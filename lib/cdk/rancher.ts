@@ -6,12 +6,15 @@ import type { RancherClusterOptions } from '../catalog/platforms/rancher/props';
 import { PlatformRules } from './rules';
 import type { VpcOptions } from './vpc-props';
 
-/** Props of `RancherClusterRules`. Those of the distribution and its network plugin need `version` 2.12 or later. */
+/**
+ * Props of `RancherClusterRules`. The props for the distribution and its network plugin require `version` 2.12 or
+ * later.
+ */
 export interface RancherClusterRulesProps extends RancherClusterOptions, VpcOptions {}
 
 /** A Rancher server and a cluster that it manages, with one security group for each role. */
 export class RancherClusterRules extends PlatformRules {
-  /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
+  /** Creates the roles' security groups. Their rules are added at synthesis. `id` defaults to the class name. */
   public constructor(scope: Construct, id = 'RancherClusterRules', props: RancherClusterRulesProps = {}) {
     super(checkedScope(new.target, scope, id, arguments), id, RANCHER, props);
   }

@@ -18,17 +18,17 @@ import { editInlineRules } from './inline-rules';
 const TAG_PRIORITY = 101;
 
 export function writeGroup(planner: Construct, plan: GroupPlan): CfnResource[] {
-  const ours = plan.isOurs ? (plan.group.resource as Construct) : undefined;
-  if (ours) finishGroup(ours.node.defaultChild as CfnSecurityGroup, plan);
-  return plan.rules.map((rule) => writeRule(ours ?? planner, plan.id, rule));
+  const ownGroup = plan.isOurs ? (plan.group.resource as Construct) : undefined;
+  if (ownGroup) finishGroup(ownGroup.node.defaultChild as CfnSecurityGroup, plan);
+  return plan.rules.map((rule) => writeRule(ownGroup ?? planner, plan.id, rule));
 }
 
 export function writeAcl(planner: Construct, plan: AclPlan): CfnResource[] {
   const id = LOGICAL_IDS.acl(plan);
-  const acl = pinned(new CfnNetworkAcl(planner, id, { vpcId: plan.vpcId }));
+  const acl = withStableId(new CfnNetworkAcl(planner, id, { vpcId: plan.vpcId }));
   setTags(acl.tags, plan.tags);
   const entries = plan.entries.map((entry) => writeEntry(planner, acl, entry));
-  const association = pinned(
+  const association = withStableId(
     new CfnSubnetNetworkAclAssociation(planner, LOGICAL_IDS.aclAssociation(plan), {
       networkAclId: acl.ref,
       subnetId: plan.subnetId.text,
@@ -45,7 +45,7 @@ export function setTags(manager: TagManager, tags: Tags): void {
 
 function finishGroup(group: CfnSecurityGroup, { vpcId, allowAll }: GroupPlan): void {
   group.vpcId = vpcId;
-  // CloudFormation takes no egress list without a VPC, and allows all where there is none.
+  // CloudFormation rejects an egress list on a group without a VPC. With no list, all outbound traffic is allowed.
   if (vpcId === undefined) group.securityGroupEgress = undefined;
   else if (allowAll.length > 0) editInlineRules(group, 'out', (rules) => [...allowAll.map(ruleFields), ...rules]);
 }
@@ -54,7 +54,7 @@ function writeRule(scope: Construct, groupId: Value, rule: GroupRule): CfnResour
   const id = LOGICAL_IDS.rule(groupId, rule);
   const { peer } = rule;
   const fields = { groupId: groupId.text, ...ruleFields(rule) };
-  return pinned(
+  return withStableId(
     rule.direction === 'in'
       ? new CfnSecurityGroupIngress(scope, id, {
           ...fields,
@@ -83,7 +83,7 @@ function ruleFields({ traffic, peer, description }: GroupRule): CfnSecurityGroup
 
 function writeEntry(scope: Construct, acl: CfnNetworkAcl, entry: AclEntry): CfnResource {
   const { direction, ruleNumber, traffic, range } = entry;
-  return pinned(
+  return withStableId(
     new CfnNetworkAclEntry(scope, aclEntryLogicalId(acl.node.id, entry), {
       networkAclId: acl.ref,
       egress: direction === 'out',
@@ -98,8 +98,8 @@ function writeEntry(scope: Construct, acl: CfnNetworkAcl, entry: AclEntry): CfnR
   );
 }
 
-/** Keeps the resource's place in the construct tree out of its logical ID. */
-function pinned<T extends CfnResource>(resource: T): T {
+/** Uses the construct ID alone as the logical ID, so that moving the construct does not replace the resource. */
+function withStableId<T extends CfnResource>(resource: T): T {
   resource.overrideLogicalId(resource.node.id);
   return resource;
 }

@@ -10,9 +10,9 @@ import { CdkPlanner } from './planner';
 import { cdkSyntax } from './tokens';
 import type { VpcOptions } from './vpc-props';
 
-/** What all constructs with cluster roles do. Each subclass names its platform and exposes its roles. */
+/** The base class of the constructs that have cluster roles. Each subclass picks a platform and exposes its roles. */
 export abstract class PlatformRules extends Construct {
-  /** Every flow that the construct lets through, with its purpose and citation. */
+  /** Every flow that the construct allows, with its purpose and citation. */
   public readonly flows: Flow[];
 
   private readonly cluster: Cluster;

@@ -51,7 +51,7 @@ export function cdktfQueries(stack: TerraformStack): FrameworkQueries {
   };
 }
 
-/** A resource with `count` or `forEach` stands for any number of things, and has no one ID. */
+/** A resource with `count` or `forEach` can have any number of instances, so it has no single ID. */
 export function isRepeated(resource: TerraformResource | TerraformDataSource): boolean {
   return resource.count !== undefined || resource.forEach !== undefined;
 }
@@ -75,7 +75,7 @@ function referenceTo(resource: TerraformResource | TerraformDataSource): Resourc
   return { path: resource.node.path, id: resource.getStringAttribute('id') };
 }
 
-/** As they will be written, overrides included. */
+/** The attributes as they will appear in the synthesized JSON, including overrides. */
 function attributesOf(resource: TerraformResource, stack: TerraformStack): Attributes {
   const written = resource.toTerraform() as { resource?: Record<string, Record<string, Attributes>> };
   const attributes = written.resource?.[resource.terraformResourceType][resource.friendlyUniqueId];

@@ -1,5 +1,5 @@
-// The only file that imports CDKTF, so that a build for a fork of it rewrites one file.
-// It takes the provider's submodules: loading the provider's root costs seconds and half a gigabyte.
+// This is the only file that imports CDKTF, so the build for a fork of CDKTF has only one file to rewrite. It imports
+// the provider's submodules, because loading the provider's root takes seconds and half a gigabyte.
 export {
   Annotations,
   Aspects,
@@ -24,7 +24,7 @@ export { VpcSecurityGroupIngressRule } from '@cdktf/provider-aws/lib/vpc-securit
 type AclClasses = typeof import('@cdktf/provider-aws/lib/network-acl') &
   typeof import('@cdktf/provider-aws/lib/network-acl-association');
 
-/** On first use, since most stacks have no ACLs. */
+/** Loaded on first use, because most stacks have no network ACLs. */
 export function loadAclClasses(): AclClasses {
   return {
     ...require('@cdktf/provider-aws/lib/network-acl'),

@@ -8,12 +8,13 @@ import { presentGroup } from './groups';
 import { isRepeated } from './app-queries';
 
 /**
- * Says where a party's machines are.
+ * Describes a party's hosts: by CIDR, security group, subnet or prefix list.
  *
- * The factories never throw. The construct that is given a bad value refuses it, and so can name itself and the prop.
+ * The factories never throw. An invalid value fails in the construct that receives it, so that the error can name the
+ * construct and the prop.
  */
 export class Hosts extends CommonHosts {
-  /** A security group of yours, or its ID. The party's rules are written on it. */
+  /** An existing security group, or its ID. The party's rules are added to it. */
   public static securityGroup(group: SecurityGroup | string): HostSet {
     const surplus = refusedSurplus('securityGroup', arguments);
     if (surplus) return surplus;
@@ -23,12 +24,12 @@ export class Hosts extends CommonHosts {
     return problem ? refused(problem) : HostSet._of([{ kind: 'group', group: presentGroup(group) }]);
   }
 
-  /** The subnets in which the party's machines live. Network ACLs need them. */
+  /** The subnets that the party's instances are in. Network ACLs need them. */
   public static subnets(...subnets: (Subnet | DataAwsSubnet)[]): HostSet {
-    const wayOut = 'Give each Subnet or DataAwsSubnet as an argument of its own, or use Hosts.subnet(id, cidr).';
+    const advice = 'Give each Subnet or DataAwsSubnet as an argument of its own, or use Hosts.subnet(id, cidr).';
     const given = withoutMapArguments(subnets);
-    const problem = given.map((subnet) => problemWith(subnet, 'subnet', wayOut)).find(Boolean);
-    return problem ? refused(problem) : subnetSet(given.map(presentSubnet));
+    const problem = given.map((subnet) => problemWith(subnet, 'subnet', advice)).find(Boolean);
+    return problem ? refused(problem) : subnetSet(given.map(describeSubnet));
   }
 
   private constructor() {
@@ -36,16 +37,18 @@ export class Hosts extends CommonHosts {
   }
 }
 
-function problemWith(value: unknown, type: string, wayOut: string): string | undefined {
+function problemWith(value: unknown, type: string, advice: string): string | undefined {
   const resource = Construct.isConstruct(value) ? (value as TerraformResource) : undefined;
   if (!resource || ![`aws_${type}`, `aws_default_${type}`].includes(resource.terraformResourceType)) {
-    return `${resource?.node.path ?? quote(value)} is no aws_${type}. ${wayOut}`;
+    return `${resource?.node.path ?? quote(value)} is no aws_${type}. ${advice}`;
   }
-  return isRepeated(resource) ? `${resource.node.path} has count or forEach, and so no one ID. ${wayOut}` : undefined;
+  return isRepeated(resource)
+    ? `${resource.node.path} has count or forEach, so it has no single ID. ${advice}`
+    : undefined;
 }
 
-/** The inputs hold the ranges as typed, which can be merged. The attributes are tokens. */
-function presentSubnet(subnet: Subnet | DataAwsSubnet): SubnetText {
+/** Prefers the `...Input` properties: they are the CIDRs as typed, which can be merged. The attributes are tokens. */
+function describeSubnet(subnet: Subnet | DataAwsSubnet): SubnetText {
   const isIpv6Only = 'ipv6NativeInput' in subnet && subnet.ipv6NativeInput === true;
   const ipv4: RangeText[] = isIpv6Only ? [] : [{ text: subnet.cidrBlockInput ?? subnet.cidrBlock, family: 'ipv4' }];
   const ipv6: RangeText[] = subnet.ipv6CidrBlockInput ? [{ text: subnet.ipv6CidrBlockInput, family: 'ipv6' }] : [];

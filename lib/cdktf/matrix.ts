@@ -8,9 +8,9 @@ import type { VpcOptions } from './vpc-props';
 /** Props of `MatrixRules`. */
 export interface MatrixRulesProps extends MatrixOptions, VpcOptions {}
 
-/** A port table of your own, compiled like the vendors'. */
+/** Security groups and network ACLs for a port table of your own, built in the same way as for the vendors' tables. */
 export class MatrixRules extends PlatformRules {
-  /** Checks the matrix and creates its roles' groups. The rules follow at synthesis. */
+  /** Validates the matrix and creates its roles' security groups. Their rules are added at synthesis. */
   public constructor(scope: Construct, id: string, props: MatrixRulesProps) {
     super(checkedScope(new.target, scope, id, arguments), id, 'matrix prop', props);
   }

@@ -16,22 +16,23 @@ import { asLiteral, literalTags } from './tokens';
 
 export function writeGroup(planner: Construct, plan: GroupPlan): TerraformResource[] {
   const group = plan.group.resource as SecurityGroup | undefined;
-  const ours = plan.isOurs ? group : undefined;
-  if (ours && plan.vpcId !== undefined) ours.vpcId = plan.vpcId;
+  const ownGroup = plan.isOurs ? group : undefined;
+  if (ownGroup && plan.vpcId !== undefined) ownGroup.vpcId = plan.vpcId;
   const provider = group?.cdktfStack === TerraformStack.of(planner) ? group.provider : undefined;
-  return [...plan.rules, ...plan.allowAll].map((rule) => writeRule(ours ?? planner, plan.id, rule, provider));
+  return [...plan.rules, ...plan.allowAll].map((rule) => writeRule(ownGroup ?? planner, plan.id, rule, provider));
 }
 
 /**
- * Entries are inline, so they exist before the association does and a number can pass from one to another. The
- * association stands alone, since dropping a subnet from an ACL's own list resets it even if another ACL has taken it.
+ * The entries are inline. That way they exist before the subnet is associated, and an update can move a rule number
+ * from one entry to another. The association is a separate resource, because removing a subnet from an ACL's
+ * `subnet_ids` resets it to the default ACL even if another ACL has taken it over.
  */
 export function writeAcl(planner: Construct, plan: AclPlan): TerraformResource[] {
   const { NetworkAcl, NetworkAclAssociation } = loadAclClasses();
   const id = TERRAFORM_NAMES.acl(plan);
   const entries = (direction: Direction): NetworkAclIngress[] =>
     plan.entries.filter((entry) => entry.direction === direction).map(entryFields);
-  const acl = pinned(
+  const acl = withStableId(
     new NetworkAcl(planner, id, {
       vpcId: plan.vpcId,
       ingress: entries('in'),
@@ -40,7 +41,7 @@ export function writeAcl(planner: Construct, plan: AclPlan): TerraformResource[]
     }),
   );
   const ids = { networkAclId: acl.id, subnetId: plan.subnetId.text };
-  return [acl, pinned(new NetworkAclAssociation(planner, TERRAFORM_NAMES.aclAssociation(plan), ids))];
+  return [acl, withStableId(new NetworkAclAssociation(planner, TERRAFORM_NAMES.aclAssociation(plan), ids))];
 }
 
 function writeRule(
@@ -51,9 +52,10 @@ function writeRule(
 ): TerraformResource {
   const { direction, traffic, peer, description, tags } = rule;
   const Rule = direction === 'in' ? VpcSecurityGroupIngressRule : VpcSecurityGroupEgressRule;
-  // The provider reads another account's group back as `account/group`, and plans a change if we wrote less.
+  // The provider reads another account's group back as `account/group`. With the group ID alone, every plan would show
+  // a change.
   const owner = peer.kind === 'group' && peer.ownerAccount !== undefined ? `${peer.ownerAccount}/` : '';
-  return pinned(
+  return withStableId(
     new Rule(scope, TERRAFORM_NAMES.rule(groupId, rule), {
       securityGroupId: groupId.text,
       ipProtocol: traffic.protocol,
@@ -77,15 +79,15 @@ function entryFields({ ruleNumber, traffic, range }: AclEntry): NetworkAclIngres
     protocol: String(protocolNumber(traffic)),
     cidrBlock: textIf(range, 'ipv4'),
     ipv6CidrBlock: textIf(range, 'ipv6'),
-    // The provider wants ports on every entry.
+    // The provider requires ports on every entry.
     fromPort: hasPorts(traffic) ? traffic.fromPort : 0,
     toPort: hasPorts(traffic) ? traffic.toPort : 0,
     ...(isIcmp(traffic) && { icmpType: traffic.fromPort, icmpCode: traffic.toPort }),
   };
 }
 
-/** Keeps the resource's place in the construct tree out of its address. */
-function pinned<T extends TerraformResource>(resource: T): T {
+/** Uses the construct ID alone in the Terraform address, so that moving the construct does not replace the resource. */
+function withStableId<T extends TerraformResource>(resource: T): T {
   resource.overrideLogicalId(resource.node.id);
   return resource;
 }

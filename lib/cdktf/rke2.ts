@@ -11,7 +11,7 @@ export interface Rke2RulesProps extends ServerAgentOptions, VpcOptions {}
 
 /** An RKE2 cluster, with one security group for each role. */
 export class Rke2Rules extends PlatformRules {
-  /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
+  /** Creates the roles' security groups. Their rules are added at synthesis. `id` defaults to the class name. */
   public constructor(scope: Construct, id = 'Rke2Rules', props: Rke2RulesProps = {}) {
     super(checkedScope(new.target, scope, id, arguments), id, RKE2, props);
   }

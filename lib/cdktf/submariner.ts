@@ -8,9 +8,12 @@ import type { VpcOptions } from './vpc-props';
 /** Props of `SubmarinerRules`. `version` is Submariner's own, not ACM's. */
 export interface SubmarinerRulesProps extends SubmarinerOptions, VpcOptions {}
 
-/** Submariner in one cluster: its tunnels to other clusters, and the way to them. The cluster needs its own construct too. */
+/**
+ * Submariner in one cluster: the tunnels to other clusters, and the traffic between the nodes and the gateways. The
+ * cluster's own traffic needs a separate construct, such as `OpenShiftClusterRules`.
+ */
 export class SubmarinerRules extends PlatformRules {
-  /** Creates the roles' groups, whose rules follow at synthesis. `id` defaults to the class's name. */
+  /** Creates the roles' security groups. Their rules are added at synthesis. `id` defaults to the class name. */
   public constructor(scope: Construct, id = 'SubmarinerRules', props: SubmarinerRulesProps = {}) {
     super(checkedScope(new.target, scope, id, arguments), id, SUBMARINER, props);
   }

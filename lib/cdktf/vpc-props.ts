@@ -1,9 +1,9 @@
-/** Where a construct's groups and ACLs are created. */
+/** The VPC of a construct's security groups and network ACLs. */
 export interface VpcOptions {
   /**
-   * The ID of the VPC in which groups and network ACLs are created.
+   * The ID of the VPC in which security groups and network ACLs are created.
    *
-   * @default - the stack's only VPC or else, with a warning, the account's default VPC
+   * @default - the stack's VPC if it has exactly one; if it has none, the account's default VPC, with a warning
    */
   readonly vpcId?: string;
 }

@@ -4,18 +4,18 @@ import { Address4 } from 'ip-address/dist/ipv4';
 
 export type Family = 'ipv4' | 'ipv6';
 
-/** An address range whose value is known. */
+/** A CIDR whose value is known at synthesis, so not a token. */
 export interface Cidr {
   readonly family: Family;
-  /** The canonical spelling. */
+  /** The canonical form, such as `10.0.0.0/8`. */
   readonly text: string;
   readonly first: bigint;
   readonly prefix: number;
 }
 
-/** What a text says about a range. Each caller decides how strict to be. */
+/** The result of parsing a CIDR. Each caller decides whether host bits, as in `10.0.0.1/8`, are an error. */
 export interface ParsedCidr {
-  /** The range, with host bits cleared as EC2 clears them. */
+  /** The CIDR with its host bits cleared, as EC2 stores it. */
   readonly cidr: Cidr;
   readonly hasHostBits: boolean;
 }
@@ -31,10 +31,10 @@ export const ANYWHERE: Record<Family, Cidr> = {
   ipv6: { family: 'ipv6', text: '::/0', first: 0n, prefix: 0 },
 };
 
-/** The address parser accepts a zone and a zero-padded prefix length. AWS takes neither. */
+/** The address parser accepts a zone (`%eth0`) and a zero-padded prefix length (`/08`). AWS accepts neither. */
 const ZONE_OR_PADDED_PREFIX = /%|\/0\d/;
 
-/** Reads a range or a bare address. Gives nothing for any other text. */
+/** Parses a CIDR or a single IP address. Returns undefined for any other text. */
 export function parseCidr(text: string): ParsedCidr | undefined {
   if (ZONE_OR_PADDED_PREFIX.test(text)) return undefined;
   try {
@@ -45,7 +45,7 @@ export function parseCidr(text: string): ParsedCidr | undefined {
   }
 }
 
-/** An IPv4 address has one spelling, so a fleet's thousands are spared the parser's slow conversions. */
+/** A valid IPv4 address is already canonical. Skipping the parser's slow conversions matters for thousands of CIDRs. */
 function parseIpv4(text: string): ParsedCidr {
   const { parsedAddress: octets, parsedSubnet, subnetMask } = new Address4(text);
   const value = BigInt(octets.reduce((sum, octet) => sum * 256 + Number(octet), 0));
@@ -68,7 +68,7 @@ function parseIpv6(text: string): ParsedCidr {
   });
 }
 
-/** On first use: it is the larger half of the parser, and many apps have no IPv6. */
+/** Loaded on first use: it is the larger half of the parser, and many apps have no IPv6. */
 function loadAddress6(): typeof Address6 {
   return (require('ip-address/dist/ipv6') as { Address6: typeof Address6 }).Address6;
 }
@@ -87,26 +87,26 @@ export function contains(outer: Cidr, inner: Cidr): boolean {
   );
 }
 
-/** Orders by family and address, a range before those inside it. */
+/** Sorts by address family, then by address. A CIDR comes before the CIDRs inside it. */
 export function byAddress(a: Cidr, b: Cidr): number {
   if (a.family !== b.family) return BITS[a.family] - BITS[b.family];
   if (a.first === b.first) return a.prefix - b.prefix;
   return a.first < b.first ? -1 : 1;
 }
 
-/** The prefix length of the smallest range that holds both. They are of one family, and disjoint. */
+/** The prefix length of the smallest CIDR that contains both. They must be disjoint and of one address family. */
 export function commonPrefix(a: Cidr, b: Cidr): number {
   return BITS[a.family] - (a.first ^ b.first).toString(2).length;
 }
 
-/** The range of this prefix length around another. */
+/** The CIDR of this prefix length that contains the given one. */
 export function cidrAt({ family, first: inside }: Cidr, prefix: number): Cidr {
   const first = inside & -sizeOf(family, prefix);
   const address = (family === 'ipv6' ? loadAddress6() : Address4).fromBigInt(first);
   return { family, text: `${address.correctForm()}/${prefix}`, first, prefix };
 }
 
-/** The first `count` ranges with this many host bits. Gives nothing if they do not fit. */
+/** The first `count` subnets of `cidr` that have `hostBits` host bits. Returns undefined if they do not fit. */
 export function subnetsOf(cidr: Cidr, count: number, hostBits: number): Cidr[] | undefined {
   const prefix = BITS[cidr.family] - hostBits;
   if (!Number.isInteger(prefix) || hostBits < 0 || !(count <= 2 ** (prefix - cidr.prefix))) return undefined;
@@ -118,7 +118,7 @@ export function sizeOf(family: Family, prefix: number): bigint {
   return POWERS_OF_TWO[BITS[family] - prefix];
 }
 
-/** The fewest ranges that hold exactly the same addresses. */
+/** The fewest CIDRs that contain exactly the same addresses. */
 export function mergeCidrs(cidrs: readonly Cidr[]): Cidr[] {
   const merged: Cidr[] = [];
   for (let cidr of [...cidrs].sort(byAddress)) {

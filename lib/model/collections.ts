@@ -1,4 +1,4 @@
-/** Orders by code unit. The locale must not decide, since rule numbers and descriptions depend on the order. */
+/** Sorts by UTF-16 code unit and not by locale, because rule numbers and descriptions depend on the order. */
 export function byText<T>(textOf: (item: T) => string): (a: T, b: T) => number {
   return (a, b) => {
     const left = textOf(a);
@@ -22,7 +22,7 @@ export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];
 }
 
-/** The first item of each key. */
+/** Keeps the first item for each key. */
 export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T[] {
   return [...groupBy(items, keyOf).values()].map(([first]) => first);
 }

@@ -1,14 +1,17 @@
 import { AddressTrie } from './address-trie';
 import { type Cidr, FAMILIES, type Family, FAMILY_WORDS, mergeCidrs, sizeOf } from './cidr';
 
-/** Ranges that hold all of some others. */
+/** A shorter list of CIDRs that contains every address of a longer list. */
 export interface Cover {
   readonly ranges: readonly Cidr[];
-  /** How many addresses of each family they hold besides. */
+  /** For each address family, how many addresses `ranges` contains that the longer list does not. */
   readonly others: Readonly<Record<Family, bigint>>;
 }
 
-/** At most `maxRanges` ranges a family. Of the covers that hold the fewest other addresses, the shortest. */
+/**
+ * Covers `cidrs` with at most `maxRanges` CIDRs per address family, adding as few other addresses as possible. Of
+ * equally good covers, it returns the one with the fewest CIDRs.
+ */
 export function coverOf(cidrs: readonly Cidr[], maxRanges: number): Cover {
   const merged = mergeCidrs(cidrs);
   const others = { ipv4: 0n, ipv6: 0n };
@@ -22,7 +25,7 @@ export function coverOf(cidrs: readonly Cidr[], maxRanges: number): Cover {
   return { ranges, others };
 }
 
-/** For messages: `1,024 other IPv4 addresses`. Gives nothing if there are none. */
+/** For messages: `1,024 other IPv4 addresses`. Returns undefined if there are none. */
 export function describeOthers({ others }: Cover): string | undefined {
   const counts = FAMILIES.filter((family) => others[family] > 0n).map((family) => {
     const digits = String(others[family]).replace(/\B(?=(\d{3})+$)/g, ',');

@@ -3,26 +3,26 @@ export const LONGEST_TEXT = 255;
 
 export const ROLE_TAG = 'cluster-firewall:role';
 
-/** EC2's 50, less the role's. */
+/** EC2 allows 50 tags, and `ROLE_TAG` uses one. */
 export const MOST_TAGS = 49;
 
-/** Some kinds of rule do not take the `&` that groups do. */
-const NOT_FOR_RULES = /[^a-zA-Z0-9._\-:/()#,@[\]+=;{}!$*]+/g;
+/** `&` is valid in a security group's description, but not in that of every kind of rule. */
+const INVALID_IN_RULES = /[^a-zA-Z0-9._\-:/()#,@[\]+=;{}!$*]+/g;
 
-/** A purpose as EC2 takes it for a rule's description. It is prose, so it is made to fit and not refused. */
+/** Turns a flow's purpose into a rule description. Text that EC2 would reject is replaced or cut off, with no error. */
 export function ruleDescription(purpose: string): string {
   const withoutAccents = purpose.normalize('NFKD').replace(/\p{M}/gu, '');
   // A doubled brace could start one of CloudFormation's dynamic references.
   const fitted = withoutAccents
     .replace(/&/g, ' and ')
-    .replace(NOT_FOR_RULES, ' ')
+    .replace(INVALID_IN_RULES, ' ')
     .replace(/\{(?=\{)/g, '{ ');
   return fitted.trim().slice(0, LONGEST_TEXT).trimEnd();
 }
 
 export const GROUP_MARK = ' (cluster-firewall)';
 
-/** A new description replaces a deployed group, so this text never changes and holds no version or path. */
+/** Changing a description replaces the deployed group, so this text never changes and contains no version or path. */
 export function groupDescription(platformName: string, role: string): string {
   return `${platformName} ${role}${GROUP_MARK}`;
 }

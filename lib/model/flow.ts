@@ -1,12 +1,12 @@
 import type { HostSet } from './host-set';
 import type { Ports } from './ports';
 
-/** Traffic that one party of a construct may start towards another. */
+/** Traffic that a construct allows from one party to another. */
 export interface Flow {
-  /** The party that starts the flow, by the name of its prop. */
+  /** The party that opens the connection, by the name of its prop. */
   readonly source: string;
 
-  /** The party that listens, by the name of its prop. */
+  /** The party that accepts the connection, by the name of its prop. */
   readonly destination: string;
 
   /** `tcp`, `udp`, `icmp`, `icmpv6`, another protocol's number, or `-1` for all. */
@@ -29,23 +29,23 @@ export interface Flow {
   /** What the traffic is for. */
   readonly purpose: string;
 
-  /** Who asks for it: a vendor's table with its URL, or one of the construct's props. */
+  /** Where the flow comes from: a vendor's table with its URL, or one of the construct's props. */
   readonly citation: string;
 
   /**
-   * How and why this differs from the cited table.
+   * How and why the flow differs from the cited table.
    *
-   * @default - it is as the table has it
+   * @default - the flow matches the table
    */
   readonly erratum?: string;
 }
 
-/** A flow of your own, compiled like the vendor's. */
+/** A flow of your own. It gets its rules in the same way as the vendor's flows. */
 export interface ExtraFlow {
-  /** Who starts the flow. `Hosts.role` names a party of the construct. */
+  /** The hosts that open the connection. Use `Hosts.role` for one of the construct's parties. */
   readonly source: HostSet;
 
-  /** Who listens. `Hosts.role` names a party of the construct. */
+  /** The hosts that accept the connection. Use `Hosts.role` for one of the construct's parties. */
   readonly destination: HostSet;
 
   /** The protocols and destination ports of the flow. */

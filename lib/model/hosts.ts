@@ -19,29 +19,30 @@ const FACTORIES = {
   subnet: { takes: 3, advice: USE_UNION },
 } satisfies Record<string, Omit<Factory, 'name'>>;
 
-/** The factories that both back ends' `Hosts` inherit. */
+/** The factories that `Hosts` has in both CDK and CDKTF. */
 export abstract class CommonHosts {
   /**
-   * IPv4 or IPv6 ranges, bare addresses or string tokens. An empty list is nobody.
+   * IPv4 or IPv6 CIDRs, single IP addresses or string tokens. An empty list means no hosts.
    *
-   * A token must resolve to a range with its prefix length. It is taken for IPv4 unless it reads a resource's IPv6
-   * range; use `ipv6Cidrs` for other IPv6 tokens.
+   * A token must resolve to a CIDR, including the prefix length. It is treated as IPv4 unless it refers to a resource's
+   * IPv6 CIDR. Use `ipv6Cidrs` for other IPv6 tokens.
    */
   public static cidrs(...cidrs: string[]): HostSet {
     return HostSet._of(withoutMapArguments(cidrs).map((text) => ({ kind: 'range', range: { text } })));
   }
 
-  /** IPv6 ranges. Needed only for tokens, such as a parameter, whose family cannot be seen. */
+  /** IPv6 CIDRs. You need this only for a token that cannot be recognized as IPv6, such as a parameter. */
   public static ipv6Cidrs(...cidrs: string[]): HostSet {
     return HostSet._of(withoutMapArguments(cidrs).map((text) => ({ kind: 'range', range: { text, family: 'ipv6' } })));
   }
 
   /**
-   * A fleet that has more ranges than a group has room for: at most `maxRanges` ranges per address family that hold all
-   * of `cidrs`, and the fewest other addresses. The construct warns with the count of those others.
+   * Summarizes a list of CIDRs that is too long for a security group. The result has at most `maxRanges` CIDRs per
+   * address family. They contain all of `cidrs` and as few other addresses as possible. A warning says how many other
+   * addresses are allowed.
    *
    * @param maxRanges From 1 to 1,000.
-   * @param cidrs Ranges or bare addresses. A token cannot be covered, since its value is not known.
+   * @param cidrs CIDRs or single IP addresses. Tokens are not accepted, because their values are unknown at synthesis.
    */
   public static covering(maxRanges: number, cidrs: string[]): HostSet {
     const surplus = refusedSurplus('covering', arguments);
@@ -51,12 +52,12 @@ export abstract class CommonHosts {
       : refused(`${quote(cidrs)} is no list. Call Hosts.covering(maxRanges, ['192.0.2.0/24', ...]).`);
   }
 
-  /** Every IPv4 address. */
+  /** Every IPv4 address: `0.0.0.0/0`. */
   public static anywhere(): HostSet {
     return refusedSurplus('anywhere', arguments) ?? CommonHosts.cidrs(ANYWHERE.ipv4.text);
   }
 
-  /** Every IPv6 address. */
+  /** Every IPv6 address: `::/0`. */
   public static anywhereIpv6(): HostSet {
     return refusedSurplus('anywhereIpv6', arguments) ?? CommonHosts.cidrs(ANYWHERE.ipv6.text);
   }
@@ -65,14 +66,15 @@ export abstract class CommonHosts {
    * A managed prefix list.
    *
    * @param id The list's ID.
-   * @param maxEntries Its maximum size or, for one of AWS's lists, its weight. Each rule costs that much of the quota.
+   * @param maxEntries The list's maximum number of entries or, for an AWS-managed list, its weight. A rule that refers
+   * to the list counts as that many rules against the quota.
    */
   public static prefixList(id: string, maxEntries: number): HostSet {
     return refusedSurplus('prefixList', arguments) ?? HostSet._of([{ kind: 'prefixList', id, maxEntries }]);
   }
 
   /**
-   * A security group that rules refer to, and that is never written on.
+   * A security group to use only as the source or destination of rules. No rules are added to it.
    *
    * @param id The group's ID.
    * @param ownerAccount The account that owns it, if that is not the stack's own.
@@ -83,11 +85,11 @@ export abstract class CommonHosts {
   }
 
   /**
-   * A subnet in which the party's machines live.
+   * A subnet that the party's instances are in.
    *
    * @param id The subnet's ID.
-   * @param cidr Its range.
-   * @param ipv6Cidr Its IPv6 range, if it is dual-stack.
+   * @param cidr Its CIDR.
+   * @param ipv6Cidr Its IPv6 CIDR, if it is dual-stack.
    */
   public static subnet(id: string, cidr: string, ipv6Cidr?: string): HostSet {
     const ipv6 = ipv6Cidr === undefined ? [] : [{ text: ipv6Cidr, family: 'ipv6' as const }];
@@ -99,14 +101,17 @@ export abstract class CommonHosts {
     return refusedSurplus('role', arguments) ?? HostSet._of([{ kind: 'role', name }]);
   }
 
-  /** Nobody, on purpose. */
+  /** No hosts. Use it to say that a party is left out on purpose. */
   public static none(): HostSet {
     // `names.map(Hosts.none)` has only one meaning, and allows nothing.
     if (isMapCall(arguments)) return CommonHosts.none();
     return refusedSurplus('none', arguments) ?? HostSet._of([]);
   }
 
-  /** The hosts of all the given sets. Beside a group, subnets say where that group's machines live. */
+  /**
+   * The hosts of all the given sets. If they include a security group and subnets, the subnets say where that group's
+   * instances are.
+   */
   public static union(...sets: HostSet[]): HostSet {
     return HostSet._of(withoutMapArguments(sets).flatMap(placesOf));
   }
@@ -119,7 +124,9 @@ export function placesOf(value: unknown): readonly Place[] {
   );
 }
 
-/** A host set that fails in the construct that is given it, where the message can name the path and the prop. */
+/**
+ * An invalid host set. The construct that receives it throws, so that the error can name the construct and the prop.
+ */
 export function refused(problem: string): HostSet {
   return HostSet._of([{ kind: 'refused', problem }]);
 }

@@ -4,13 +4,13 @@ import { ANY, covers, hasPorts, isIcmp, type Traffic, trafficOf } from './traffi
 const ECHO_REQUEST: Record<string, number> = { icmp: 8, icmpv6: 128 };
 const ECHO_REPLY: Record<string, number> = { icmp: 0, icmpv6: 129 };
 
-/** "Fragmentation needed" and "packet too big". Without them, large packets vanish on a narrow path. */
+/** "Fragmentation needed" and "packet too big". If they are blocked, packets over the path's MTU are silently lost. */
 export const PATH_MTU: Record<Family, Traffic> = {
   ipv4: trafficOf('icmp', 3, 4),
   ipv6: trafficOf('icmpv6', 2, 0),
 };
 
-/** The same traffic as a range of `family` carries it. Gives nothing for an ICMP type that IPv6 lacks. */
+/** Translates ICMP to ICMPv6 if `family` is IPv6. Returns undefined for an ICMP type that has no ICMPv6 equivalent. */
 export function inFamily(traffic: Traffic, family: Family): Traffic | undefined {
   if (family === 'ipv4' || traffic.protocol !== 'icmp') return traffic;
   if (traffic.fromPort === ANY) return trafficOf('icmpv6');
@@ -19,13 +19,13 @@ export function inFamily(traffic: Traffic, family: Family): Traffic | undefined 
   return echo && trafficOf('icmpv6', echo.icmpv6, traffic.toPort);
 }
 
-/** What comes back to the one who sent `request`, if anything does. */
+/** The reply traffic for `request`, or undefined if it gets no reply. */
 export function replyTo(request: Traffic, ephemeralPorts: Traffic): Traffic | undefined {
   if (hasPorts(request)) return { ...ephemeralPorts, protocol: request.protocol };
   return isIcmp(request) ? icmpReplyTo(request) : request;
 }
 
-/** A ping and its answer have code 0 alone, so a rule for that code passes them all. */
+/** Narrows "every code" to code 0 for ping and its reply. They use no other code, so a rule for code 0 is enough. */
 export function asSent(traffic: Traffic): Traffic {
   const isEcho =
     isIcmp(traffic) && [ECHO_REQUEST, ECHO_REPLY].some((types) => types[traffic.protocol] === traffic.fromPort);

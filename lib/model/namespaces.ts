@@ -1,7 +1,7 @@
 import type { Citation } from './matrix';
 import type { Ports } from './ports';
 
-/** The traffic of the pods in one namespace of a role's clusters. */
+/** The pod traffic that one Kubernetes namespace needs, in the clusters of one role. */
 export interface NamespaceTable {
   readonly namespace: string;
   readonly citation: Citation;
@@ -10,11 +10,11 @@ export interface NamespaceTable {
 }
 
 export interface PodFlow {
-  /** The same namespace, or the labels of others. Absent for anybody, in the cluster or outside. */
+  /** The same namespace, or the labels of other namespaces. Absent for any peer, inside or outside the cluster. */
   readonly peer?: 'own namespace' | Readonly<Record<string, string>>;
-  /** Absent for all. */
+  /** Absent for all ports. */
   readonly ports?: readonly Ports[];
   readonly purpose: string;
-  /** The vendor's table has it. The others are what a cluster needs besides. */
+  /** True if the vendor's table lists the flow. We added the others, because a working cluster needs them too. */
   readonly isVendors?: boolean;
 }

@@ -6,7 +6,7 @@ export const PORTS_EXAMPLES = '"tcp 1234", "udp 1200-1299", "icmp", "icmp type 8
 const PROTOCOL_FIRST = /^(tcp|udp|6|17)[ /:](\d+)(?: ?- ?(\d+))?$/;
 const PORTS_FIRST = /^(\d+)(?: ?- ?(\d+))?[ /](tcp|udp)$/;
 
-/** Reads what `describeTraffic` writes, and `80/tcp`. Gives nothing for other text. */
+/** Parses the output of `describeTraffic`, and also the form `80/tcp`. Returns undefined for other text. */
 export function parsePorts(typed: string): Ports | undefined {
   const text = typed.trim().toLowerCase().replace(/\s+/g, ' ');
   if (text === 'all' || text === 'all traffic') return Ports.allTraffic();

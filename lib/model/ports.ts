@@ -21,7 +21,8 @@ const FACTORIES = {
 /**
  * A protocol and its ports.
  *
- * The factories never throw. The construct that is given a bad value refuses it, and so can name itself and the prop.
+ * The factories never throw. An invalid value fails in the construct that receives it, so that the error can name the
+ * construct and the prop.
  */
 export class Ports {
   /** One TCP port. */
@@ -49,10 +50,10 @@ export class Ports {
   }
 
   /**
-   * ICMP messages. Towards an IPv6 range they become their ICMPv6 counterparts.
+   * ICMP messages. In a rule for an IPv6 CIDR, they are translated to ICMPv6.
    *
-   * @param icmpType The type, such as 8 for ping. Without it, every type.
-   * @param icmpCode The code. Without it, every code.
+   * @param icmpType The type, such as 8 for ping. Omit it for every type.
+   * @param icmpCode The code. Omit it for every code.
    */
   public static icmp(icmpType?: number, icmpCode?: number): Ports {
     if (isMapCall(arguments)) return Ports.icmp(icmpType);
@@ -60,7 +61,7 @@ export class Ports {
     return new Ports(trafficOf('icmp', icmpType, icmpCode), problem);
   }
 
-  /** All of one IP protocol, such as 50 for ESP. */
+  /** All traffic of one IP protocol, such as 50 for ESP. */
   public static protocol(protocolNumber: number): Ports {
     const problem =
       surplusProblem(arguments, FACTORIES.protocol) ?? numberProblem('protocol', protocolNumber, 0, HIGHEST_BYTE);
@@ -107,5 +108,5 @@ function icmpProblem(type: number, code: number): string | undefined {
 
 function numberProblem(what: string, value: number, lowest: number, highest: number): string | undefined {
   if (Number.isInteger(value) && value >= lowest && value <= highest) return undefined;
-  return `${quote(value)} is no ${what}. Give a whole number from ${lowest} to ${highest}, not a text or a token.`;
+  return `${quote(value)} is no ${what}. Give a whole number from ${lowest} to ${highest}, not a string or a token.`;
 }

@@ -2,7 +2,7 @@ import type { ExtraFlow } from './flow';
 import type { HostSet } from './host-set';
 import type { Ports } from './ports';
 
-/** The VPC quotas of the account, for one that had them raised. */
+/** The account's VPC quotas. Set them if AWS has raised yours. */
 export interface Quotas {
   /**
    * Rules in a security group, per direction and address family.
@@ -12,7 +12,7 @@ export interface Quotas {
   readonly rulesPerGroup?: number;
 
   /**
-   * Entries in a network ACL, per direction. One of them is left for AWS's default deny.
+   * Entries in a network ACL, per direction. One of them is reserved for AWS's default deny rule.
    *
    * @default 20
    */
@@ -22,66 +22,67 @@ export interface Quotas {
 /** The props that every construct takes. Use it for settings that several constructs share. */
 export interface CommonOptions {
   /**
-   * The product's version, such as `'2.12'`. One without a table of its own takes the nearest table of the same major
-   * version, with a warning.
+   * The product's version, such as `'2.12'`. If the library has no port table for that version, it uses the nearest
+   * table of the same major version and warns.
    *
-   * @default - the platform's oldest table, in every release of this library
+   * @default - the platform's oldest table; new releases of this library never change that
    */
   readonly version?: string;
 
   /**
-   * The version that the cluster is being upgraded from. Its flows stay open too, until you remove this. It needs
-   * `version`.
+   * The version that the cluster is being upgraded from. That version's flows are allowed too, until you remove this
+   * prop. Requires `version`.
    *
-   * @default - only the flows of `version` are open
+   * @default - only the flows of `version` are allowed
    */
   readonly upgradeFrom?: string;
 
   /**
-   * Whether the groups and ACLs that the construct creates let everything out: all IPv4, and all IPv6 once any party
-   * has an IPv6 range. If not, they let out the documented flows alone.
+   * Whether the security groups and network ACLs that the construct creates allow all outbound traffic. That means all
+   * IPv4, and also all IPv6 if any party has an IPv6 CIDR. If false, they allow only the construct's flows.
    *
    * @default true
    */
   readonly allowAllOutbound?: boolean;
 
   /**
-   * Whether each subnet of a cluster role gets a network ACL. The ACL governs everything else in that subnet too.
+   * Whether to create a network ACL for each subnet of a cluster role. The ACL also applies to everything else in that
+   * subnet.
    *
    * @default false
    */
   readonly networkAcls?: boolean;
 
   /**
-   * The `Ports.tcpRange` that network ACLs let replies go to. It serves UDP too.
+   * The ports on which network ACLs allow reply traffic. Give a `Ports.tcpRange`; it is used for UDP too.
    *
    * @default Ports.tcpRange(1024, 65535)
    */
   readonly ephemeralPorts?: Ports;
 
   /**
-   * Who may reach every cluster role by SSH.
+   * Clients that may connect to every cluster role by SSH.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly sshClients?: HostSet;
 
   /**
-   * Flows that the vendor's table lacks.
+   * Flows of your own, to allow in addition to those of the vendor's table.
    *
    * @default - none
    */
   readonly extraFlows?: ExtraFlow[];
 
   /**
-   * The account's quotas. Synthesis fails rather than go past them.
+   * The account's quotas. Synthesis fails if the rules would exceed them.
    *
    * @default - AWS's default quotas
    */
   readonly quotas?: Quotas;
 
   /**
-   * Tags for everything that the construct creates and that can carry tags.
+   * Tags for every taggable resource that the construct creates.
    *
    * @default - none
    */

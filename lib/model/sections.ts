@@ -1,4 +1,4 @@
-// Ways to build one table out of others, so that shared rows are written once.
+// Functions that build one table out of others, so that shared rows are written once.
 import { unique, uniqueBy } from './collections';
 import { type Condition, type Edition, type Option, type OptionValue, portsAt, type Row, type Section } from './matrix';
 
@@ -18,14 +18,14 @@ export function onlyWhen(condition: Condition, section: Section): Section {
   return { ...section, options: section.options.map(restrict), rows: section.rows.map(restrict) };
 }
 
-/** Puts other parties in the place of the section's own. One that `cast` does not name is left out. */
-export function recast(section: Section, cast: Readonly<Record<string, readonly string[]>>): Section {
-  const replace = (names: readonly string[]): string[] => unique(names.flatMap((name) => cast[name] ?? []));
+/** Replaces each party with those that `replacements` lists for it. A party with no entry is removed. */
+export function replaceParties(section: Section, replacements: Readonly<Record<string, readonly string[]>>): Section {
+  const replace = (names: readonly string[]): string[] => unique(names.flatMap((name) => replacements[name] ?? []));
   const rows = section.rows.map((row) => ({ ...row, from: replace(row.from), to: replace(row.to) }));
   return { ...section, rows: rows.filter(({ from, to }) => from.length > 0 && to.length > 0) };
 }
 
-/** Changes an option, and drops the rows of the choices that it loses. */
+/** Changes an option, and removes the rows that need a choice which the option no longer has. */
 export function withOption(section: Section, change: Option): Section {
   const { name, choices } = change;
   const isKept = ({ when }: Row): boolean => when?.[name] === undefined || !choices || choices.includes(when[name]);
@@ -36,9 +36,9 @@ export function withOption(section: Section, change: Option): Section {
   };
 }
 
-/** Takes an option away, and keeps the rows that hold with this value of it. */
-export function settle(section: Section, name: string, value?: OptionValue): Section {
-  const settleRow = ({ when = {}, ...row }: Row): Row[] => {
+/** Removes an option by giving it a constant value, and keeps only the rows that apply with that value. */
+export function withConstantOption(section: Section, name: string, value?: OptionValue): Section {
+  const resolveRow = ({ when = {}, ...row }: Row): Row[] => {
     const { [name]: needed = value, ...rest } = when;
     const ports = row.ports.flatMap((each): Row['ports'] =>
       'option' in each && each.option === name ? portsAt(each, value) : [each],
@@ -48,14 +48,14 @@ export function settle(section: Section, name: string, value?: OptionValue): Sec
   return {
     ...section,
     options: section.options.filter((option) => option.name !== name),
-    rows: section.rows.flatMap(settleRow),
+    rows: section.rows.flatMap(resolveRow),
   };
 }
 
-/** An edition that is put together on first use, so that an app pays only for the platforms that it has. */
-export function composed(head: Omit<Edition, keyof Section>, compose: () => Section): Edition {
+/** An edition whose table is built on first use, so that an app spends no time on platforms that it does not use. */
+export function lazyEdition(head: Omit<Edition, keyof Section>, build: () => Section): Edition {
   let section: Section | undefined;
-  const built = (): Section => (section ??= compose());
+  const built = (): Section => (section ??= build());
   return {
     ...head,
     get options() {

@@ -1,6 +1,6 @@
-// Sets of numbers, as sorted spans that neither overlap nor touch.
+// Sets of numbers, each stored as a sorted list of intervals that neither overlap nor touch.
 
-/** From `start` to before `end`. */
+/** An interval that includes `start` and excludes `end`. */
 export interface Span<T extends number | bigint> {
   readonly start: T;
   readonly end: T;
@@ -14,7 +14,7 @@ export function encloses<T extends number | bigint>(outer: Span<T>, inner: Span<
   return outer.start <= inner.start && inner.end <= outer.end;
 }
 
-/** Makes a set of any spans. */
+/** Sorts the spans, and merges those that overlap or touch. */
 export function joined<T extends number | bigint>(spans: readonly Span<T>[]): Span<T>[] {
   const set: Span<T>[] = [];
   for (const span of [...spans].sort((a, b) => (a.start < b.start ? -1 : Number(a.start > b.start)))) {
@@ -25,6 +25,7 @@ export function joined<T extends number | bigint>(spans: readonly Span<T>[]): Sp
   return set;
 }
 
+/** The numbers of `set` that are not in `cuts`. */
 export function without<T extends number | bigint>(set: readonly Span<T>[], cuts: readonly Span<T>[]): Span<T>[] {
   const rest: Span<T>[] = [];
   let first = 0;
@@ -40,6 +41,7 @@ export function without<T extends number | bigint>(set: readonly Span<T>[], cuts
   return rest;
 }
 
+/** The intersection of two sets. */
 export function common<T extends number | bigint>(a: readonly Span<T>[], b: readonly Span<T>[]): Span<T>[] {
   return without(a, without(a, b));
 }

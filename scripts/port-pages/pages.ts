@@ -27,21 +27,28 @@ function indexPage(): string[] {
   return [
     '# Port reference',
     markdownTable(['Page', 'Versions', 'Cluster roles'], rows),
-    'The first version is the one that a construct takes without `version`. [Platforms](../platforms.md) says what ' +
-      'each party and option is.',
-    'A diagram shows the flows under the default options. A square box is one or more cluster roles, a round one an ' +
-      'outside party, and an arrow from a box to itself is traffic among all its machines.',
-    'In a table, "With" lists the options that a row needs. "See" gives its source (S) and, where we depart from that, ' +
-      'our erratum (E). Errata that no row names are mostly about what stays closed. Where an option has several ' +
-      'lines, the first that applies counts. Values are as the enums hold them: `ip-in-ip` is `Encapsulation.IP_IN_IP`.',
-    'No vendor lists replies. [Network ACLs](../acls-and-updates.md) get them for every row that is not marked "no replies".',
+    'If you do not set `version`, a construct uses the first version listed. [Platforms](../platforms.md) explains ' +
+      'each party and option.',
+    'Each diagram shows the flows with the default options. A square box is one or more cluster roles, and a rounded ' +
+      'box is an outside party. An arrow from a box to itself is traffic between all the instances in that box.',
+    'In the tables:',
+    [
+      '- "Only with" lists the option values that turn a row on.',
+      '- "See" refers to the lists below the table. S1 is the first entry under Sources, usually a vendor\'s page. E1 ' +
+        'is the first erratum, a note on how and why we differ from that page.',
+      '- Errata that no row refers to mostly explain ports that stay blocked.',
+      '- If an option has several rows, the first one that applies is used.',
+      "- Option values are shown as the enums' string values. For example, `ip-in-ip` is `Encapsulation.IP_IN_IP`.",
+    ].join('\n'),
+    'The vendors do not list reply traffic. [Network ACLs](../acls-and-updates.md) get reply entries for every row ' +
+      'that is not marked "no replies".',
   ];
 }
 
 function pageOf(name: string, platform: Platform): string[] {
   return [
     `# Ports: ${name}`,
-    `Cluster roles: ${code(platform.roles)}. The [index](README.md) says how to read this page.`,
+    `Cluster roles: ${code(platform.roles)}. The [index](README.md) explains how to read this page.`,
     ...[...platform.editions].reverse().flatMap((edition) => editionBlocks(platform, edition)),
   ];
 }
@@ -69,7 +76,9 @@ function editionBlocks(platform: Platform, edition: Edition): string[] {
       errata.map(([first]) => first),
     ),
     ...(edition.options.length > 0 ? ['### Options', optionTable(edition)] : []),
-    ...(refusals.length > 0 ? ['Why values are refused:', refusals.map((reason) => `- ${reason}`).join('\n')] : []),
+    ...(refusals.length > 0
+      ? ['Why the unsupported values are errors:', refusals.map((reason) => `- ${reason}`).join('\n')]
+      : []),
     '### Sources',
     sources.map(({ title, url }, at) => `- S${at + 1}: ${url ? `[${title}](${url})` : title}`).join('\n'),
     '### Errata',

@@ -9,15 +9,15 @@ export function code(names: readonly unknown[]): string {
 
 export function optionTable({ options }: Edition): string {
   const valuesOf = ({ choices, refused = {} }: Option): string => {
-    const others = Object.keys(refused).length > 0 ? `; refused: ${code(Object.keys(refused))}` : '';
+    const others = Object.keys(refused).length > 0 ? `; unsupported: ${code(Object.keys(refused))}` : '';
     return (choices ? code(choices) : 'Any port') + others;
   };
   const defaultOf = ({ choices, defaultChoice }: Option): string => {
     if (defaultChoice !== undefined) return code([defaultChoice]);
-    return choices ? 'All, with a warning' : 'None';
+    return choices ? 'The ports of all values, with a warning' : 'None';
   };
   return markdownTable(
-    ['Option', 'With', 'Values', 'Default'],
+    ['Option', 'Only with', 'Values', 'Default'],
     options.map((option) => [code([option.name]), conditionOf(option.when), valuesOf(option), defaultOf(option)]),
   );
 }
@@ -35,7 +35,7 @@ export function flowTable(edition: Edition, sources: readonly Citation[], errata
     `${from.join(', ')} → ${nodeLocal ? 'itself' : to.join(', ')}`;
   const alike = groupBy(edition.rows, (row) => cellsOf(row).join('|'));
   return markdownTable(
-    ['From → to', 'Ports', 'With', 'Purpose', 'See'],
+    ['Source → destination', 'Ports', 'Only with', 'Purpose', 'See'],
     [...alike.values()].map((rows) => [unique(rows.map(endsOf)).join('<br>'), ...cellsOf(rows[0])]),
   );
 }

@@ -1,6 +1,6 @@
 import type { HostSet } from '../../model/host-set';
 import type { Erratum, OptionPort, Platform, Section } from '../../model/matrix';
-import { combine, composed, withOption } from '../../model/sections';
+import { combine, lazyEdition, withOption } from '../../model/sections';
 import { networkPlugins, PLUGINS } from '../plugins';
 import { BUNDLED_FLANNEL } from '../plugins/flannel';
 import { Cni, Encryption } from '../plugins/props';
@@ -20,16 +20,17 @@ import {
 /** The parties and options of a K3s cluster. */
 export interface K3sOptions extends ServerAgentOptions {
   /**
-   * Whether the servers keep the cluster's state in embedded etcd. Several servers need this or a `datastore`.
+   * Whether the servers store the cluster's state in embedded etcd. A cluster with several servers needs either this or
+   * a `datastore`.
    *
    * @default false
    */
   readonly embeddedEtcd?: boolean;
 
   /**
-   * An external database that keeps the cluster's state. It needs `datastorePort`.
+   * An external database that stores the cluster's state. Requires `datastorePort`.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly datastore?: HostSet;
 
@@ -52,7 +53,10 @@ const K3S_PAGE = { title: 'K3s requirements', url: 'https://docs.k3s.io/installa
 const DOCS =
   'https://github.com/rancher/k3s-product-docs/blob/264b00159535dffc56590463461e3624b3d246e9/docs/latest/modules/en/pages';
 
-function onPage(page: string, note = 'The requirements lack this flow. Another page has it.'): Erratum {
+function fromOtherPage(
+  page: string,
+  note = 'The requirements page does not list this flow, but another page of the documentation does.',
+): Erratum {
   return { note, evidence: `${DOCS}/${page}.adoc` };
 }
 
@@ -62,14 +66,14 @@ const NO_OUTSIDE_API: Erratum = {
   note: 'The table has no row for API clients or a load balancer.',
   evidence: 'https://docs.k3s.io/datastore/cluster-loadbalancer',
 };
-const NO_WORKLOADS = onPage('networking/networking-services', 'The table has no traffic to workloads.');
+const NO_WORKLOADS = fromOtherPage('networking/networking-services', 'The table does not list traffic to workloads.');
 
 const FLANNEL = withOption(BUNDLED_FLANNEL, {
   name: 'encryption',
   refused: { [Encryption.IPSEC]: 'K3s has removed that backend of Flannel. Use Encryption.WIREGUARD.' },
 });
 
-/** All but SSH. Rancher takes it too. */
+/** The table without the SSH row. Rancher's table reuses it. */
 export function k3sTable(): Section {
   return combine(
     {
@@ -83,9 +87,9 @@ export function k3sTable(): Section {
         {
           ...API,
           ...among(SERVERS),
-          erratum: onPage(
+          erratum: fromOtherPage(
             'datastore/ha-embedded',
-            'The table names only agents, but further servers join this way too.',
+            'The table lists only agents as the source, but additional servers join the cluster on this port too.',
           ),
         },
         {
@@ -93,7 +97,7 @@ export function k3sTable(): Section {
           ports: [KUBELET],
           purpose: 'Kubelet',
           erratum: {
-            note: 'The page counts this among the loopback ports too. The metrics server needs it between nodes.',
+            note: 'The page also lists this as a loopback port, but the metrics server needs it between nodes.',
             evidence: K3S_PAGE.url,
           },
         },
@@ -116,29 +120,32 @@ export function k3sTable(): Section {
           ports: [API_PORT],
           purpose: 'Supervisor metrics',
           when: { supervisorMetrics: true },
-          erratum: onPage('reference/metrics'),
+          erratum: fromOtherPage('reference/metrics'),
         },
-        { ...ETCD_METRICS, erratum: onPage('cli/server') },
+        { ...ETCD_METRICS, erratum: fromOtherPage('cli/server') },
         {
           from: SERVERS,
           to: ['datastore'],
           ports: [{ protocol: 'tcp', option: 'datastorePort' }],
           purpose: 'The external datastore',
-          erratum: onPage('datastore/datastore', 'The table has no row for a datastore, whose port is yours to give.'),
+          erratum: fromOtherPage(
+            'datastore/datastore',
+            'The table has no row for an external datastore. Give its port as datastorePort.',
+          ),
         },
       ]),
       errata: [
         ...errata(
           `${DOCS}/networking/basic-network-options.adoc`,
-          "K3s' table has no row for host-gw, which is refused, nor for other plugins, whose ports are their makers'.",
+          "The K3s table has no row for Flannel's host-gw backend, and choosing it is an error. It has no rows for other network plugins either, so their ports come from each plugin's own documentation.",
         ),
         ...errata(
           'https://github.com/k3s-io/k3s/blob/05cc42a0017eff977d73835846956668d3036b94/pkg/agent/flannel/setup.go',
-          'The network options page still lists an ipsec backend for Flannel. K3s no longer has it, so it is refused.',
+          'The network options page still lists an ipsec backend for Flannel. K3s has removed it, so choosing it is an error.',
         ),
         ...errata(
           NO_WORKLOADS.evidence,
-          "K3s' ServiceLB binds the port of each LoadBalancer Service on the nodes. Open those with extraFlows.",
+          'The K3s ServiceLB listens on the nodes at the port of each LoadBalancer Service. Allow those ports with extraFlows.',
         ),
       ],
     },
@@ -152,7 +159,7 @@ export const K3S: Platform = {
   roles: ALL_NODES,
   hasUsableBase: true,
   editions: [
-    composed({ ...VERSIONS, outsideParties: { ...OUTSIDE_PARTIES, datastore: { needs: 'datastorePort' } } }, () =>
+    lazyEdition({ ...VERSIONS, outsideParties: { ...OUTSIDE_PARTIES, datastore: { needs: 'datastorePort' } } }, () =>
       combine(k3sTable(), { rows: [sshRow(ALL_NODES)] }),
     ),
   ],

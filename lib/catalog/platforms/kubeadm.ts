@@ -2,7 +2,7 @@ import type { HostSet } from '../../model/host-set';
 import type { Erratum, OptionPort, Platform, Section } from '../../model/matrix';
 import { Ports } from '../../model/ports';
 import type { CommonOptions } from '../../model/props';
-import { combine, composed } from '../../model/sections';
+import { combine, lazyEdition } from '../../model/sections';
 import { networkPlugins, PLUGINS } from '../plugins';
 import { CALICO_PAGE } from '../plugins/calico';
 import { CILIUM_PAGE } from '../plugins/cilium';
@@ -40,30 +40,32 @@ export interface KubeadmOptions extends CommonOptions, NetworkPluginOptions {
   readonly worker?: HostSet;
 
   /**
-   * Who may reach the Kubernetes API.
+   * Clients that may connect to the Kubernetes API.
    *
-   * @default - nobody, with a warning
+   * @default - no hosts, with a warning
    */
   readonly apiClients?: HostSet;
 
   /**
-   * Who may reach NodePort services on the workers.
+   * Clients that may connect to NodePort services on the workers.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly nodePortClients?: HostSet;
 
   /**
-   * A load balancer in front of the API, on the same port. Its clients stay admitted at the control plane too.
+   * A load balancer in front of the API, listening on the same port. `apiClients` can still connect to the control
+   * plane directly.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly apiLoadBalancer?: HostSet;
 
   /**
-   * The load balancers of Services. They reach the workers' node ports and kube-proxy's health check.
+   * The load balancers of Kubernetes Services. They may connect to the workers' node ports and to kube-proxy's health
+   * check.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly serviceLoadBalancer?: HostSet;
 
@@ -75,14 +77,15 @@ export interface KubeadmOptions extends CommonOptions, NetworkPluginOptions {
   readonly apiPort?: number;
 
   /**
-   * Calico and Cilium: whether the plugin keeps its state in the control plane's etcd, and not in the API.
+   * Calico and Cilium: whether the plugin stores its state directly in the control plane's etcd, instead of through the
+   * Kubernetes API.
    *
    * @default false
    */
   readonly cniInEtcd?: boolean;
 
   /**
-   * Flannel: whether the cluster has Windows nodes, which move VXLAN to its standard port.
+   * Flannel: whether the cluster has Windows nodes. VXLAN then uses the standard port, UDP 4789, instead of 8472.
    *
    * @default false
    */
@@ -99,7 +102,7 @@ const WORKER = ['worker'];
 const ROLES = [...CONTROL_PLANE, ...WORKER];
 
 const ALL: Erratum = {
-  note: 'The page has "all" as the source. We read that as the nodes and the clients that you name, not the world.',
+  note: 'The page gives "all" as the source. We take that to mean the nodes and the clients that you name, not 0.0.0.0/0.',
   evidence: PAGE.url,
 };
 const API_PORT: OptionPort = { protocol: 'tcp', option: 'apiPort' };
@@ -118,7 +121,7 @@ const KUBERNETES: Section = {
       ports: [KUBELET],
       purpose: 'Kubelet',
       erratum: {
-        note: 'The page lacks this, but a metrics server on a worker calls every kubelet.',
+        note: 'The page does not list this flow, but a metrics server that runs on a worker connects to every kubelet.',
         evidence: 'https://docs.k3s.io/installation/requirements',
       },
     },
@@ -129,12 +132,15 @@ const KUBERNETES: Section = {
       ports: NODE_PORTS,
       purpose: 'NodePort services',
       erratum: {
-        note: `${ALL.note} Older copies of the page lack UDP. SCTP has no row, and stays closed.`,
+        note: `${ALL.note} Older copies of the page do not list UDP. The page does not list SCTP, so it stays blocked.`,
         evidence: 'https://github.com/kubernetes/website/pull/47991',
       },
     },
   ]),
-  errata: errata(PAGE.url, 'Rows whose only source is "self", the scheduler and the controller manager, need no rule.'),
+  errata: errata(
+    PAGE.url,
+    'The rows for the scheduler and the controller manager have only "self" as the source, so they need no rule.',
+  ),
 };
 
 const STATE = { to: CONTROL_PLANE, purpose: 'The network plugin keeps its state in etcd', when: { cniInEtcd: true } };
@@ -152,7 +158,7 @@ const CILIUM = combine(PLUGINS.cilium, {
       from: WORKER,
       ports: [ETCD],
       erratum: {
-        note: "The page's example for AWS has this at all times. New installations keep their state in the API.",
+        note: "The page's AWS example always allows this. New installations store their state through the Kubernetes API, so it is allowed only with cniInEtcd.",
         evidence: CILIUM_PAGE.url,
       },
     },
@@ -165,7 +171,7 @@ const NO_PLUGIN = {
 };
 
 const EDITION = {
-  // The page has no versions. These were supported when it was read.
+  // The page is not versioned. These versions were supported when we read it.
   version: '1.34',
   lastVersion: '1.37',
   outsideParties: {
@@ -188,5 +194,5 @@ export const KUBEADM: Platform = {
   construct: 'KubeadmRules',
   roles: ROLES,
   hasUsableBase: true,
-  editions: [composed(EDITION, kubeadmTable)],
+  editions: [lazyEdition(EDITION, kubeadmTable)],
 };

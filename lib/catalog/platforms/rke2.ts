@@ -1,6 +1,6 @@
 import type { Erratum, Platform, Section } from '../../model/matrix';
 import { Ports } from '../../model/ports';
-import { combine, composed, withOption } from '../../model/sections';
+import { combine, lazyEdition, withOption } from '../../model/sections';
 import { networkPlugins, PLUGINS } from '../plugins';
 import { calicoTunnels, FELIX_HEALTH } from '../plugins/calico';
 import { AMONG_NODES, encryptions, vxlan } from '../plugins/common';
@@ -24,13 +24,16 @@ export const RKE2_PAGE = { title: 'RKE2 requirements', url: 'https://docs.rke2.i
 const DOCS = 'https://github.com/rancher/rke2-docs/blob/9477b7b1df1f0bd431cdabbb39fbdcd21cb82602/docs';
 const CHARTS = 'https://github.com/rancher/rke2-charts/tree/262e21a4d3086ce496f3e594767a823182945119/packages';
 
-function onPage(page: string): Erratum {
-  return { note: 'The requirements lack this flow. Another page has it.', evidence: `${DOCS}/${page}.md` };
+function fromOtherPage(page: string): Erratum {
+  return {
+    note: 'The requirements page does not list this flow, but another page of the documentation does.',
+    evidence: `${DOCS}/${page}.md`,
+  };
 }
 
 function probes(...ports: Ports[]): Partial<Section> {
   const erratum = {
-    note: 'The plugin listens for these probes on loopback, so they cross no network. Kept, since the table has them.',
+    note: 'The plugin listens for these probes on loopback, so they never cross the network. We allow them because the table lists them.',
     evidence: `${CHARTS}/rke2-canal`,
   };
   return {
@@ -41,7 +44,7 @@ function probes(...ports: Ports[]): Partial<Section> {
 const CANAL = combine(PLUGINS.canal, probes(FELIX_HEALTH), {
   errata: errata(
     `${CHARTS}/rke2-canal`,
-    "A comment in Canal's chart takes WireGuard's IPv6 port for its only one. The chart sets none, so both of Flannel's hold.",
+    "A comment in Canal's Helm chart gives WireGuard's IPv6 port as its only port. The chart sets no port, so both of Flannel's default ports apply.",
   ),
 });
 
@@ -51,7 +54,7 @@ const CALICO = combine(
   {
     errata: errata(
       `${CHARTS}/rke2-calico`,
-      'The network options page has dual-stack Calico switch to BGP. The chart keeps VXLAN for both families, and so do we.',
+      'The network options page says that dual-stack Calico switches to BGP. The Helm chart keeps VXLAN for both IPv4 and IPv6, and we follow the chart.',
     ),
   },
 );
@@ -68,7 +71,7 @@ const FLANNEL: Section = {
     {
       ...vxlan(VXLAN),
       erratum: {
-        note: "The page's text gives Flannel the port of Canal. Its table is right: the chart moves Flannel to this one.",
+        note: "The page's text says that Flannel uses the same port as Canal, but its table gives this port. The table is right: the Helm chart sets this port.",
         evidence: `${CHARTS}/rke2-flannel`,
       },
     },
@@ -79,7 +82,7 @@ const FLANNEL: Section = {
 const JOIN = { ports: [SUPERVISOR], purpose: 'Nodes join through the supervisor' };
 const API = { ports: [KUBERNETES_API], purpose: 'Kubernetes API' };
 
-/** All but SSH. Rancher takes it too. */
+/** The table without the SSH row. Rancher's table reuses it. */
 export function rke2Table(): Section {
   return combine(
     {
@@ -92,7 +95,7 @@ export function rke2Table(): Section {
         {
           ...ETCD_METRICS,
           erratum: {
-            note: 'The table opens this among servers at all times. It is on loopback until exposed, and a scraper may run anywhere.',
+            note: 'The table always allows this between servers. But the port listens only on loopback until you expose it, and then the scraper can run anywhere.',
             evidence: `${DOCS}/reference/server_config.md`,
           },
         },
@@ -102,16 +105,16 @@ export function rke2Table(): Section {
           ports: NODE_PORTS,
           purpose: 'NodePort services',
           erratum: {
-            note: 'The table has TCP from nodes alone. Services may use UDP too, and their clients are mostly outside.',
+            note: 'The table lists only TCP, and only from nodes. Services can use UDP too, and most of their clients are outside the cluster.',
             evidence: 'https://kubernetes.io/docs/reference/networking/ports-and-protocols/',
           },
         },
-        { ...REGISTRY_DISCOVERY, erratum: onPage('install/registry_mirror') },
+        { ...REGISTRY_DISCOVERY, erratum: fromOtherPage('install/registry_mirror') },
         {
           ...REGISTRY_DISCOVERY,
           ports: [SUPERVISOR],
           purpose: 'Nodes pull images from each other',
-          erratum: onPage('install/registry_mirror'),
+          erratum: fromOtherPage('install/registry_mirror'),
         },
         {
           from: SCRAPERS,
@@ -119,25 +122,25 @@ export function rke2Table(): Section {
           ports: [SUPERVISOR],
           purpose: 'Supervisor metrics',
           when: { supervisorMetrics: true },
-          erratum: onPage('reference/metrics'),
+          erratum: fromOtherPage('reference/metrics'),
         },
         ...[
           { ...API, from: ['apiClients', 'apiLoadBalancer'], to: SERVERS },
           { ...API, from: ['apiClients', ...ALL_NODES], to: ['apiLoadBalancer'] },
           { ...JOIN, from: ['apiLoadBalancer'], to: SERVERS },
           { ...JOIN, from: ALL_NODES, to: ['apiLoadBalancer'] },
-        ].map((row) => ({ ...row, erratum: onPage('install/ha') })),
-        ...ingressRows(ALL_NODES, onPage('networking/networking_services')),
+        ].map((row) => ({ ...row, erratum: fromOtherPage('install/ha') })),
+        ...ingressRows(ALL_NODES, fromOtherPage('networking/networking_services')),
       ]),
       errata: [
         ...errata(
           `${DOCS}/install/server_roles.md`,
-          'The table knows one kind of server. A node that runs only etcd is one too, since others join through it.',
+          'The table has only one kind of server. A node that runs only etcd counts as a server too, because other nodes join through it.',
         ),
         ...errata(
           `${DOCS}/networking/basic_network_options.md`,
-          "The table lacks Calico's IP-in-IP and WireGuard, and Cilium's Geneve, IPsec and Hubble. Their ports are the plugins' own.",
-          'Windows nodes need no further port. The table lists BGP for them, and another page calls that unsupported: it follows bgp.',
+          "The table does not list Calico's IP-in-IP and WireGuard, or Cilium's Geneve, IPsec and Hubble. Their ports come from each plugin's own documentation.",
+          'Windows nodes need no extra port. The table lists BGP for them, but another page says that is unsupported. BGP is allowed only when the bgp option is on.',
         ),
       ],
     },
@@ -155,7 +158,7 @@ export const RKE2: Platform = {
   roles: ALL_NODES,
   hasUsableBase: true,
   editions: [
-    composed({ ...VERSIONS, outsideParties: OUTSIDE_PARTIES }, () =>
+    lazyEdition({ ...VERSIONS, outsideParties: OUTSIDE_PARTIES }, () =>
       combine(rke2Table(), { rows: [sshRow(ALL_NODES)] }),
     ),
   ],

@@ -4,9 +4,9 @@ import type { Edition, Erratum } from '../../model/matrix';
 import { Ports } from '../../model/ports';
 import type { CommonOptions } from '../../model/props';
 import type { NetworkPluginOptions } from '../plugins/props';
-import { among, HTTP, HTTPS, type Line, OPTIONAL } from '../common';
+import { among, HTTP, HTTPS, type UncitedRow, OPTIONAL } from '../common';
 
-/** The features of RKE2 and K3s that open ports. */
+/** The features of RKE2 and K3s that need extra ports. */
 export interface DistributionOptions extends NetworkPluginOptions {
   /**
    * Whether the nodes pull images from each other (`embedded-registry`).
@@ -16,14 +16,14 @@ export interface DistributionOptions extends NetworkPluginOptions {
   readonly embeddedRegistry?: boolean;
 
   /**
-   * Whether the nodes and `monitoringClients` scrape etcd (`etcd-expose-metrics`).
+   * Whether the nodes and `monitoringClients` scrape etcd's metrics (`etcd-expose-metrics`).
    *
    * @default false
    */
   readonly etcdMetrics?: boolean;
 
   /**
-   * Whether the nodes and `monitoringClients` scrape each node's supervisor (`supervisor-metrics`).
+   * Whether the nodes and `monitoringClients` scrape the metrics of each node's supervisor (`supervisor-metrics`).
    *
    * @default false
    */
@@ -47,37 +47,38 @@ export interface ServerAgentOptions extends CommonOptions, DistributionOptions {
   readonly agent?: HostSet;
 
   /**
-   * Who may reach the Kubernetes API.
+   * Clients that may connect to the Kubernetes API.
    *
-   * @default - nobody, with a warning
+   * @default - no hosts, with a warning
    */
   readonly apiClients?: HostSet;
 
   /**
-   * Who may reach the ingress controller, on every node.
+   * Clients that may connect to the ingress controller, on every node.
    *
-   * @default - nobody, with a warning
+   * @default - no hosts, with a warning
    */
   readonly ingressClients?: HostSet;
 
   /**
-   * Who may reach NodePort services, on every node.
+   * Clients that may connect to NodePort services, on every node.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly nodePortClients?: HostSet;
 
   /**
-   * A load balancer in front of the servers, through which nodes join too. Its clients stay admitted at the servers.
+   * A load balancer in front of the servers. Nodes also join the cluster through it. `apiClients` can still connect to
+   * the servers directly.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly apiLoadBalancer?: HostSet;
 
   /**
-   * A load balancer in front of the ingress controller. Its clients stay admitted at the nodes.
+   * A load balancer in front of the ingress controller. `ingressClients` can still connect to the nodes directly.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly ingressLoadBalancer?: HostSet;
 }
@@ -86,7 +87,7 @@ export const SERVERS = ['server'];
 export const ALL_NODES = [...SERVERS, 'agent'];
 export const SCRAPERS = [...ALL_NODES, 'monitoringClients'];
 
-/** Neither has versioned documentation. These are the Kubernetes versions that were supported when it was read. */
+/** Neither product has versioned documentation. These Kubernetes versions were supported when we read it. */
 export const VERSIONS = { version: '1.34', lastVersion: '1.36' };
 
 export const OUTSIDE_PARTIES: Edition['outsideParties'] = {
@@ -99,14 +100,14 @@ export const OUTSIDE_PARTIES: Edition['outsideParties'] = {
   sshClients: OPTIONAL,
 };
 
-export const REGISTRY_DISCOVERY: Line = {
+export const REGISTRY_DISCOVERY: UncitedRow = {
   ...among(ALL_NODES),
   ports: [Ports.tcp(5001)],
   purpose: 'Nodes find which of them has an image',
   when: { embeddedRegistry: true },
 };
 
-export const ETCD_METRICS: Line = {
+export const ETCD_METRICS: UncitedRow = {
   from: SCRAPERS,
   to: SERVERS,
   ports: [Ports.tcp(2381)],
@@ -114,7 +115,7 @@ export const ETCD_METRICS: Line = {
   when: { etcdMetrics: true },
 };
 
-export function ingressRows(ingressNodes: readonly string[], erratum?: Erratum): Line[] {
+export function ingressRows(ingressNodes: readonly string[], erratum?: Erratum): UncitedRow[] {
   const ingress = { ports: [HTTP, HTTPS], purpose: 'Ingress controller', erratum };
   return [
     { ...ingress, from: ['ingressClients', 'ingressLoadBalancer'], to: ingressNodes },

@@ -11,7 +11,7 @@ import {
   HTTPS,
   IKE,
   KUBERNETES_API,
-  type Line,
+  type UncitedRow,
   NAT_TRAVERSAL_PORT,
   oneOf,
   OPTIONAL,
@@ -46,23 +46,24 @@ export interface SubmarinerOptions extends CommonOptions {
   readonly worker?: HostSet;
 
   /**
-   * The gateways of the other clusters. Across the internet, give their public addresses: a group would not match.
+   * The gateways of the other clusters. If they connect over the internet, give their public IP addresses, because a
+   * security group reference would not match that traffic.
    *
-   * @default - nobody, with a warning
+   * @default - no hosts, with a warning
    */
   readonly remoteGateways?: HostSet;
 
   /**
    * The API server of the broker cluster, which in ACM is the hub.
    *
-   * @default - nobody, with a warning if outbound is closed
+   * @default - no hosts, with a warning if `allowAllOutbound` is false
    */
   readonly broker?: HostSet;
 
   /**
    * The services from which a gateway learns its public address.
    *
-   * @default - nobody, with a warning if outbound is closed
+   * @default - no hosts, with a warning if `allowAllOutbound` is false
    */
   readonly addressLookup?: HostSet;
 
@@ -81,14 +82,15 @@ export interface SubmarinerOptions extends CommonOptions {
   readonly nattPort?: number;
 
   /**
-   * Whether Globalnet is on. From 0.14 it needs no port.
+   * Whether Globalnet is on. From 0.14, it needs no extra port.
    *
    * @default false
    */
   readonly globalnet?: boolean;
 
   /**
-   * Whether the cluster's network plugin is OVN-Kubernetes, whose own overlay carries the traffic to the gateway.
+   * Whether the cluster's network plugin is OVN-Kubernetes. Its overlay then carries the traffic to the gateway, so
+   * Submariner's own overlay port is not needed.
    *
    * @default false
    */
@@ -109,7 +111,7 @@ const GATEWAY = ['gateway'];
 const NODES = [...GATEWAY, 'worker'];
 const TUNNEL: OptionPort = { protocol: 'udp', option: 'nattPort' };
 
-function betweenClusters(row: Omit<Line, 'from' | 'to'>): Line[] {
+function betweenClusters(row: Omit<UncitedRow, 'from' | 'to'>): UncitedRow[] {
   return [
     { ...row, from: ['remoteGateways'], to: GATEWAY },
     { ...row, from: GATEWAY, to: ['remoteGateways'] },
@@ -117,16 +119,19 @@ function betweenClusters(row: Omit<Line, 'from' | 'to'>): Line[] {
 }
 
 const SAME_PORT: Erratum = {
-  note: "This driver uses IPsec's port, not the usual one of its protocol.",
+  note: "This cable driver uses the same port as IPsec, not its protocol's usual port.",
   evidence: `${CODE}/cable`,
 };
 const WITH_IPSEC = { cableDriver: CableDriver.LIBRESWAN };
 
-const ROWS: Line[] = [
+const ROWS: UncitedRow[] = [
   ...betweenClusters({
     ports: [Ports.udp(4490)],
     purpose: 'Gateways discover NAT between them',
-    erratum: { note: "ACM's networking table lacks this port, though ACM itself opens it.", evidence: ADD_ON },
+    erratum: {
+      note: "ACM's networking table does not list this port, although ACM itself opens it.",
+      evidence: ADD_ON,
+    },
   }),
   ...betweenClusters({ ports: [TUNNEL], purpose: 'IPsec keys, and the tunnel across NAT', when: WITH_IPSEC }),
   ...betweenClusters({
@@ -134,7 +139,7 @@ const ROWS: Line[] = [
     purpose: 'The IPsec tunnel where there is no NAT',
     when: WITH_IPSEC,
     erratum: {
-      note: "ACM's networking table lacks ESP, which gateways send when they meet on private addresses.",
+      note: "ACM's networking table does not list ESP, which gateways use when they connect over private IP addresses.",
       evidence: `${CODE}/cable/libreswan`,
     },
   }),
@@ -158,7 +163,7 @@ const ROWS: Line[] = [
     when: { ovn: false },
     oneWay: true,
     erratum: {
-      note: "ACM's networking table names no peers and no condition. This stays in one cluster, and OVN-Kubernetes does without.",
+      note: "ACM's networking table gives no source, destination or condition. This traffic stays inside one cluster, and is not needed with OVN-Kubernetes.",
       evidence: `${CODE}/routeagent_driver/handlers/kubeproxy`,
     },
   },
@@ -167,24 +172,24 @@ const ROWS: Line[] = [
     to: ['broker'],
     ports: [KUBERNETES_API],
     purpose: 'Clusters publish their endpoints at the broker',
-    erratum: { note: 'No table has this flow. The port is inferred.', evidence: SITE },
+    erratum: { note: 'No table lists this flow. We inferred the port.', evidence: SITE },
   },
   {
     from: GATEWAY,
     to: ['addressLookup'],
     ports: [HTTPS],
     purpose: 'A gateway looks up its public address',
-    erratum: { note: 'No table has this flow.', evidence: `${CODE}/endpoint/public_ip.go` },
+    erratum: { note: 'No table lists this flow.', evidence: `${CODE}/endpoint/public_ip.go` },
   },
 ];
 
-const ROWS_UP_TO_0_13: Line[] = [
+const ROWS_UP_TO_0_13: UncitedRow[] = [
   ...betweenClusters({
     ports: [IKE],
     purpose: 'IPsec keys, before Submariner 0.9',
     when: WITH_IPSEC,
     erratum: {
-      note: 'Unused since 0.9. Kept in this edition, since its table has it.',
+      note: "Submariner has not used this port since 0.9. We allow it for this version because this version's table lists it.",
       evidence: 'https://github.com/submariner-io/submariner/commit/2fb00de7a29b',
     },
   }),
@@ -193,7 +198,10 @@ const ROWS_UP_TO_0_13: Line[] = [
     to: GATEWAY,
     ports: [Ports.tcp(8080)],
     purpose: 'Gateway metrics',
-    erratum: { note: 'The table names no peers. This stays in one cluster.', evidence: ADD_ON },
+    erratum: {
+      note: 'The table gives no source or destination. This traffic stays inside one cluster.',
+      evidence: ADD_ON,
+    },
   },
   {
     from: NODES,
@@ -201,7 +209,7 @@ const ROWS_UP_TO_0_13: Line[] = [
     ports: [Ports.tcp(8081)],
     purpose: 'Globalnet metrics',
     when: { globalnet: true },
-    erratum: { note: "The table lacks this port. ACM's own guide has it.", evidence: GUIDE_2_6 },
+    erratum: { note: "The table does not list this port, but ACM's Submariner guide does.", evidence: GUIDE_2_6 },
   },
 ];
 
@@ -212,7 +220,7 @@ const SHARED: Omit<Edition, 'rows'> = {
     { name: 'nattPort', defaultChoice: NAT_TRAVERSAL_PORT },
     ...flags('globalnet', 'ovn'),
   ],
-  errata: errata(ADD_ON, 'ACM opens the AH protocol too. No driver asks for it, so it stays closed.'),
+  errata: errata(ADD_ON, 'ACM also opens the AH protocol. No cable driver uses it, so it stays blocked.'),
 };
 
 export const SUBMARINER: Platform = {
@@ -220,7 +228,7 @@ export const SUBMARINER: Platform = {
   construct: 'SubmarinerRules',
   roles: NODES,
   hasUsableBase: true,
-  versionHint: "The version is Submariner's own: ACM 2.6 has 0.13, and later ones have 0.14 or newer.",
+  versionHint: "Give Submariner's version, not ACM's: ACM 2.6 has 0.13, and later ACM versions have 0.14 or newer.",
   editions: [
     { ...SHARED, version: '0.13', rows: [...table(ACM_TABLE, [...ROWS, ...ROWS_UP_TO_0_13]), sshRow(NODES)] },
     {
@@ -232,7 +240,7 @@ export const SUBMARINER: Platform = {
         ...SHARED.errata,
         ...errata(
           'https://github.com/submariner-io/submariner-operator/commit/0104812f0761',
-          "ACM's networking table still lists the old IKE port and the metrics port. The first is unused, and metrics now go by the pod network, so both stay closed.",
+          "ACM's networking table still lists the old IKE port and the metrics port. The IKE port is unused, and metrics now travel over the pod network, so both stay blocked.",
         ),
       ],
     },

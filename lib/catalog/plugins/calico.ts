@@ -35,7 +35,7 @@ export const CALICO: Section = {
       purpose: 'Calico exchanges routes by BGP',
       when: { bgp: true },
       erratum: {
-        note: 'IP-in-IP gets its routes by BGP, which the table does not say. So bgp is on with it by default.',
+        note: 'The table does not say that IP-in-IP gets its routes through BGP. It does, so the bgp option is on by default with IP-in-IP.',
         evidence: `${DOCS}/networking/configuring/vxlan-ipip.mdx`,
       },
     },
@@ -44,7 +44,7 @@ export const CALICO: Section = {
       purpose: 'The eBPF data plane forwards NodePort traffic',
       when: { ebpf: true },
       erratum: {
-        note: 'The table ties this port to the overlay, but the eBPF data plane uses it in any case.',
+        note: 'The table lists this port only for the VXLAN overlay, but the eBPF data plane uses it with any encapsulation.',
         evidence: `${DOCS}/operations/ebpf/troubleshoot-ebpf.mdx`,
       },
     },
@@ -53,6 +53,6 @@ export const CALICO: Section = {
   ]),
   errata: errata(
     `${DOCS}/operations/monitor/monitor-component-metrics.mdx`,
-    "Calico's metrics ports are in no table, and differ by installation. Open yours with extraFlows.",
+    "No table lists Calico's metrics ports, and they differ between installations. Allow yours with extraFlows.",
   ),
 };

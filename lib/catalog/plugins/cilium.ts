@@ -9,8 +9,8 @@ export const CILIUM_PAGE = {
   url: 'https://docs.cilium.io/en/stable/operations/system_requirements/',
 };
 
-const ENDS_INFERRED = {
-  note: 'The page lists the port without saying who connects to it. The ends are inferred from its purpose.',
+const PARTIES_INFERRED = {
+  note: 'The page lists the port but not who connects to it. We inferred the source and destination from its purpose.',
   evidence: CILIUM_PAGE.url,
 };
 
@@ -35,7 +35,7 @@ export const CILIUM: Section = {
       ports: [Ports.icmp(8, 0)],
       purpose: 'Cilium pings other nodes',
       erratum: {
-        note: 'The tables list echo reply too, as if both were ports. Groups admit it unasked, and ACLs get it as a reply.',
+        note: 'The tables also list echo reply, as if both ICMP types were ports. Security groups allow the reply automatically, and network ACLs get a reply entry for it.',
         evidence: CILIUM_PAGE.url,
       },
     },
@@ -51,14 +51,14 @@ export const CILIUM: Section = {
       ports: [Ports.tcp(4244)],
       purpose: 'Hubble Relay collects flows',
       when: { hubble: true },
-      erratum: ENDS_INFERRED,
+      erratum: PARTIES_INFERRED,
     },
     {
       ...AMONG_NODES,
       ports: [Ports.tcp(4250)],
       purpose: 'Cilium agents authenticate each other',
       when: { mutualAuthentication: true },
-      erratum: ENDS_INFERRED,
+      erratum: PARTIES_INFERRED,
     },
     {
       from: [...NODES, 'monitoringClients'],
@@ -66,7 +66,7 @@ export const CILIUM: Section = {
       ports: [Ports.tcpRange(9962, 9964)],
       purpose: 'Metrics of the Cilium agent, operator and Envoy',
       when: { ciliumMetrics: true },
-      erratum: ENDS_INFERRED,
+      erratum: PARTIES_INFERRED,
     },
   ]),
   errata: [],

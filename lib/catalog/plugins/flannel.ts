@@ -1,5 +1,5 @@
 import type { Option, Section } from '../../model/matrix';
-import { combine, onlyWhen, settle, withOption } from '../../model/sections';
+import { combine, onlyWhen, withConstantOption, withOption } from '../../model/sections';
 import { errata, ESP, flags, IPSEC_KEYS, LINUX_VXLAN, table, VXLAN } from '../common';
 import { CALICO_PAGE } from './calico';
 import { AMONG_NODES, encryptions, IP_IN_IP, tunnels, vxlan, WIREGUARD } from './common';
@@ -27,17 +27,23 @@ const TUNNELS: Section = {
       ...vxlan(LINUX_VXLAN),
       when: { ...WITH_VXLAN, windowsNodes: false },
       erratum: {
-        note: "Calico's table gives Flannel the standard VXLAN port. On Linux it has this one.",
+        note: "Calico's table lists the standard VXLAN port for Flannel. On Linux, Flannel uses this port instead.",
         evidence: CALICO_PAGE.url,
       },
     },
     { ...vxlan(VXLAN), when: { ...WITH_VXLAN, windowsNodes: true } },
-    { ...IP_IN_IP, erratum: { note: "The page gives no number. This is IP-in-IP's.", evidence: CALICO_PAGE.url } },
+    {
+      ...IP_IN_IP,
+      erratum: {
+        note: 'The page gives no protocol number. This is the standard number of IP-in-IP.',
+        evidence: CALICO_PAGE.url,
+      },
+    },
   ]),
   errata: [],
 };
 
-/** Flannel runs one backend, so an encrypted one takes the place of the tunnel. */
+/** Flannel runs one backend at a time, so an encrypted backend replaces the tunnel. */
 export const FLANNEL = combine(
   { options: [encryptions(Encryption.WIREGUARD, Encryption.IPSEC)] },
   onlyWhen({ encryption: Encryption.NONE }, TUNNELS),
@@ -54,8 +60,8 @@ export const FLANNEL = combine(
     ]),
     errata: errata(
       BACKENDS_PAGE.url,
-      "Flannel's udp backend is for debugging, and is not offered. Open it with extraFlows.",
-      "Flannel's DirectRouting skips the tunnel inside a subnet. No list of ports serves that, so leave it off.",
+      "Flannel's udp backend is meant for debugging, so there is no option for it. To use it, allow its port with extraFlows.",
+      "Flannel's DirectRouting bypasses the tunnel between nodes in the same subnet. A port table cannot describe that traffic, so leave DirectRouting off.",
     ),
   },
 );
@@ -63,5 +69,5 @@ export const FLANNEL = combine(
 /** Flannel as Canal and K3s ship it: on Linux, with VXLAN or WireGuard. */
 export const BUNDLED_FLANNEL = [flannelTunnels(Encapsulation.VXLAN), encryptions(Encryption.WIREGUARD)].reduce(
   withOption,
-  settle(FLANNEL, 'windowsNodes', false),
+  withConstantOption(FLANNEL, 'windowsNodes', false),
 );

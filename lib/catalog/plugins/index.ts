@@ -1,5 +1,5 @@
 import type { Option, Section } from '../../model/matrix';
-import { combine, onlyWhen, recast } from '../../model/sections';
+import { combine, onlyWhen, replaceParties } from '../../model/sections';
 import { CALICO } from './calico';
 import { CILIUM } from './cilium';
 import { BUNDLED_FLANNEL, FLANNEL } from './flannel';
@@ -7,7 +7,7 @@ import { Cni } from './props';
 
 export type Plugins = Readonly<Record<Exclude<Cni, Cni.NONE>, Section>>;
 
-/** Each plugin as its makers document it. A distribution replaces those that it sets up differently. */
+/** Each plugin as its own project documents it. A distribution overrides those that it configures differently. */
 export const PLUGINS: Plugins = {
   [Cni.CANAL]: BUNDLED_FLANNEL,
   [Cni.CALICO]: CALICO,
@@ -15,7 +15,10 @@ export const PLUGINS: Plugins = {
   [Cni.FLANNEL]: FLANNEL,
 };
 
-/** The `cni` option and all that depends on it, for a cluster made of `roles`. A plugin's rows may name those too. */
+/**
+ * The `cni` option and the options and rows that depend on it, for a cluster whose nodes have `roles`. A plugin's rows
+ * may also name those roles directly.
+ */
 export function networkPlugins(
   roles: readonly string[],
   plugins: Plugins,
@@ -26,5 +29,5 @@ export function networkPlugins(
     ...Object.entries(plugins).map(([cni, section]) => onlyWhen({ cni }, section)),
   );
   const unchanged = [...roles, 'monitoringClients'].map((party) => [party, [party]]);
-  return recast(all, { ...Object.fromEntries(unchanged), nodes: roles });
+  return replaceParties(all, { ...Object.fromEntries(unchanged), nodes: roles });
 }

@@ -10,19 +10,22 @@ export enum Cni {
   CILIUM = 'cilium',
   /** Flannel alone. */
   FLANNEL = 'flannel',
-  /** None of these. No plugin's flows are opened: give your plugin's as `extraFlows`. */
+  /** None of these. No plugin traffic is allowed, so add your plugin's ports with `extraFlows`. */
   NONE = 'none',
 }
 
 /** The tunnel in which a network plugin carries the pods' packets between nodes. */
 export enum Encapsulation {
-  /** VXLAN, which every plugin has. */
+  /** VXLAN. Every plugin supports it. */
   VXLAN = 'vxlan',
-  /** Geneve, which only Cilium has. */
+  /** Geneve. Only Cilium supports it. */
   GENEVE = 'geneve',
-  /** IP-in-IP, which Calico has, and Flannel under kubeadm. */
+  /** IP-in-IP. Calico supports it, and so does Flannel in a kubeadm cluster. */
   IP_IN_IP = 'ip-in-ip',
-  /** No tunnel, as with Flannel's `host-gw` or native routing. It is refused: no list of ports serves it. */
+  /**
+   * No tunnel, as with Flannel's `host-gw` or native routing. Choosing it is an error: pod traffic then travels between
+   * nodes on any port, so a port table cannot describe it.
+   */
   NONE = 'none',
 }
 
@@ -30,25 +33,25 @@ export enum Encapsulation {
 export enum Encryption {
   /** No encryption. */
   NONE = 'none',
-  /** WireGuard, which every plugin has but Flannel under RKE2. */
+  /** WireGuard. Every plugin supports it, except Flannel in an RKE2 cluster. */
   WIREGUARD = 'wireguard',
-  /** IPsec, which Cilium has, and Flannel under kubeadm. */
+  /** IPsec. Cilium supports it, and so does Flannel in a kubeadm cluster. */
   IPSEC = 'ipsec',
 }
 
-/** A cluster's network plugin and its mode. An option that the plugin does not have is an error. */
+/** A cluster's network plugin and its settings. Setting an option that the plugin does not have is an error. */
 export interface NetworkPluginOptions {
   /**
    * The network plugin.
    *
-   * @default - the distribution's own: Canal for RKE2, Flannel for K3s, and for kubeadm none, with a warning
+   * @default - Canal for RKE2; Flannel for K3s; none for kubeadm, with a warning
    */
   readonly cni?: Cni;
 
   /**
-   * The plugin's tunnel. In Flannel and Canal, `encryption` takes its place.
+   * The plugin's tunnel protocol. In Flannel and Canal, `encryption` replaces this tunnel.
    *
-   * @default - VXLAN, but IP-in-IP for Calico under K3s and kubeadm
+   * @default - IP-in-IP for Calico in K3s and kubeadm clusters; otherwise VXLAN
    */
   readonly encapsulation?: Encapsulation;
 
@@ -88,16 +91,16 @@ export interface NetworkPluginOptions {
   readonly mutualAuthentication?: boolean;
 
   /**
-   * Cilium: whether the nodes and `monitoringClients` scrape its agent, operator and Envoy.
+   * Cilium: whether the nodes and `monitoringClients` scrape metrics from its agent, operator and Envoy.
    *
    * @default false
    */
   readonly ciliumMetrics?: boolean;
 
   /**
-   * Scrapers outside the cluster, for the metrics that an option turns on.
+   * Monitoring servers outside the cluster. They may scrape the metrics that options such as `ciliumMetrics` turn on.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly monitoringClients?: HostSet;
 }

@@ -13,7 +13,7 @@ export const HUB = ['hub'];
 export const SPOKES = ['spokes'];
 export const ROLES = [...HUB, ...SPOKES];
 
-const NO_PORT: Erratum = { note: 'The row gives no port. This one is inferred.', evidence: ADVANCED_PAGE };
+const NO_PORT: Erratum = { note: "The vendor's row gives no port. We inferred this one.", evidence: ADVANCED_PAGE };
 
 const INFRASTRUCTURE_ROWS = table(
   { title: 'Red Hat ACM 2.6 networking, infrastructure operator', url: ADVANCED_PAGE },
@@ -25,14 +25,17 @@ const INFRASTRUCTURE_ROWS = table(
       ports: [HTTP],
       purpose: 'A disconnected hub boots a bare-metal spoke',
       when: { disconnected: true },
-      erratum: { note: 'The row switches to HTTP but prints only the HTTPS port. Inferred.', evidence: ADVANCED_PAGE },
+      erratum: {
+        note: "The vendor's row says that a disconnected hub uses HTTP, but gives only the HTTPS port. We inferred the HTTP port.",
+        evidence: ADVANCED_PAGE,
+      },
     },
     { from: SPOKES, to: HUB, ports: [HTTPS], purpose: 'Hardware reports from a bare-metal spoke' },
   ],
 );
 
-/** Rows that later versions print unchanged, with citations of the version whose documentation is at `docs`. */
-export function lastingRows(version: string, docs: string): Row[] {
+/** The rows that are the same in 2.6 and later. They cite `version`, whose documentation is at the URL `docs`. */
+export function rowsOfEveryVersion(version: string, docs: string): Row[] {
   const cite = (section: string, page = 'network_advanced'): Citation => ({
     title: `Red Hat ACM ${version} networking, ${section}`,
     url: `${docs}/networking/${page}.adoc`,
@@ -47,7 +50,7 @@ export function lastingRows(version: string, docs: string): Row[] {
         ports: [HTTPS],
         purpose: 'A spoke sends metrics and alerts, and reaches the cluster proxy',
         erratum: {
-          note: 'The table ties this to metrics from OpenShift 4.8 on. The cluster proxy needs it too, so it is always open.',
+          note: 'The table lists this only for metrics, on OpenShift 4.8 and later. The cluster proxy needs it too, so it is always allowed.',
           evidence: INSTALL_PAGE,
         },
       },
@@ -59,7 +62,7 @@ export function lastingRows(version: string, docs: string): Row[] {
         ports: [HTTPS],
         purpose: 'Long-term metrics and backups',
         erratum: {
-          note: 'The row reads as if it took both Observability and backup. Either one needs it.',
+          note: "The vendor's row suggests that this is needed only when both Observability and backup are on. Either one alone needs it.",
           evidence: INSTALL_PAGE,
         },
       },
@@ -88,7 +91,7 @@ export function lastingRows(version: string, docs: string): Row[] {
         ports: [HTTPS, KUBERNETES_API],
         purpose: 'Hosted workers reach their control plane',
         erratum: {
-          note: 'The rows are all outbound, yet the control plane runs on the hub and its workers dial in.',
+          note: 'The vendor lists only outbound flows. But the hosted control plane runs on the hub, so its workers connect inbound to the hub.',
           evidence: HOSTED_PAGE,
         },
       },
@@ -98,7 +101,10 @@ export function lastingRows(version: string, docs: string): Row[] {
         to: ['cloudApi'],
         ports: [HTTPS],
         purpose: 'The hub manages cloud resources',
-        erratum: { note: 'The port is inferred, and not only hosted clusters need it.', evidence: ENGINE_PAGE },
+        erratum: {
+          note: 'We inferred the port. The hub needs this flow for other clusters too, not only for hosted ones.',
+          evidence: ENGINE_PAGE,
+        },
       },
     ]),
     ...table(cite('application deployment'), [
@@ -120,12 +126,12 @@ export const ACM_2_6: Edition = {
     sshClients: OPTIONAL,
   },
   options: flags('disconnected'),
-  rows: [...lastingRows('2.6', DOCS_2_6), sshRow(ROLES)],
+  rows: [...rowsOfEveryVersion('2.6', DOCS_2_6), sshRow(ROLES)],
   errata: errata(
     ADVANCED_PAGE,
-    "The page's Submariner table is incomplete and partly stale. SubmarinerRules serves it, corrected.",
-    "The page's connections between namespaces are traffic between pods, and need no rule in AWS. Its two console ports look stale.",
-    'The flows end at routers and API servers, mostly behind load balancers, whose groups then belong in the role. A peer behind NAT has to be given by its public range.',
-    'The BMC is reached by Redfish. IPMI has no row, and stays closed.',
+    "The page's Submariner table is incomplete and partly out of date. Use SubmarinerRules, which has a corrected version of it.",
+    "The page's connections between namespaces are pod-to-pod traffic, and need no rule in AWS. Its two console ports appear to be out of date.",
+    "The destinations of these flows are routers and API servers, which are usually behind load balancers. Include those load balancers' security groups in the role. For a cluster behind NAT, give its public CIDR.",
+    'The hub connects to the BMC with Redfish. The table does not list IPMI, so it stays blocked.',
   ),
 };

@@ -1,7 +1,7 @@
 import type { Citation, Edition, Erratum, Row } from '../../../model/matrix';
 import { Ports } from '../../../model/ports';
 import { errata, flags, HTTP, HTTPS, KUBERNETES_API, NODE_PORTS, oneOf, OPTIONAL, sshRow, table } from '../../common';
-import { ACM_2_6, DOCS, HOSTED_PAGE, HUB, INSTALL_PAGE, lastingRows, ROLES, SPOKES } from './edition-2-6';
+import { ACM_2_6, DOCS, HOSTED_PAGE, HUB, INSTALL_PAGE, rowsOfEveryVersion, ROLES, SPOKES } from './edition-2-6';
 import { HostedPublishing } from './props';
 
 const DOCS_2_8 = `${DOCS}/e1285dcdaa4df51e597903cf8089a2d8d7596b40`;
@@ -22,7 +22,7 @@ const HOSTED_NETWORKING = {
 const BARE_METAL = { bareMetal: true };
 const BOOT_IMAGES = [Ports.tcp(6180), Ports.tcp(6183)];
 const BMC_CALLS: Erratum = {
-  note: "The table names only spokes as callers. In OpenShift's own installation the BMC fetches the image.",
+  note: "The table lists only spokes as the source. In OpenShift's own bare-metal installation, the BMC fetches the image.",
   evidence: `${OPENSHIFT_DOCS}/092a29bed593/docs/4.22/installing/installing_bare_metal/ipi/ipi-install-prerequisites.md`,
 };
 
@@ -39,14 +39,17 @@ function ironicRows(citation: Citation, apiPorts: readonly number[], erratum?: E
 const ISO = {
   to: ['isoServer'],
   purpose: 'The ISO and root file system of a bare-metal spoke',
-  erratum: { note: "The table lacks this server. ACM's installation requirements have it.", evidence: INSTALL_PAGE },
+  erratum: {
+    note: "The table does not list this server, but ACM's installation requirements do.",
+    evidence: INSTALL_PAGE,
+  },
 };
 const HOSTED_USERS = ['hostedClusters', 'hostedClients'];
 const ON_NODE_PORTS = { hostedPublishing: HostedPublishing.NODE_PORT };
 const [TCP_NODE_PORTS] = NODE_PORTS;
 
 const SHARED_ROWS = [
-  ...lastingRows('2.8', DOCS_2_8),
+  ...rowsOfEveryVersion('2.8', DOCS_2_8),
   ...table(ENGINE_2_8, [
     { ...ISO, from: HUB, ports: [HTTPS], when: BARE_METAL },
     { ...ISO, from: HUB, ports: [HTTP], when: { ...BARE_METAL, disconnected: true } },
@@ -61,7 +64,7 @@ const SHARED_ROWS = [
       purpose: 'Services of a hosted control plane, on node ports',
       when: ON_NODE_PORTS,
       erratum: {
-        note: 'The page says only that the assigned ports apply. Any of these may be.',
+        note: 'The page says only that the assigned node ports are needed. Any port in this range can be assigned.',
         evidence: HOSTED_PAGE,
       },
     },
@@ -94,7 +97,7 @@ const SHARED = {
     ...ACM_2_6.errata,
     ...errata(
       ENGINE_2_8.url,
-      "From 2.8 no table has the hub's flow to the BMC. It is kept. Ironic's ports may be needed before 2.8 too.",
+      "From 2.8, no table lists the flow from the hub to the BMC. We still allow it. Ironic's ports may also be needed before 2.8.",
     ),
   ],
 };
@@ -108,7 +111,7 @@ export const ACM_2_8: Edition = {
     ...SHARED.errata,
     ...errata(
       ENGINE_2_17.url,
-      'By 2.17 a hub in a cloud needs one more port of Ironic. When it came is not known: with bareMetal on 2.13 to 2.16, give version 2.17 and upgradeFrom 2.12 to have both.',
+      'In 2.17, a hub that runs in a cloud needs an additional Ironic port. We do not know which version introduced it. If you use bareMetal on 2.13 to 2.16, set version to 2.17 and upgradeFrom to 2.12 to allow the ports of both tables.',
     ),
   ],
 };
@@ -121,7 +124,7 @@ export const ACM_2_17: Edition = {
     ...SHARED.errata,
     ...errata(
       ENGINE_2_17.url,
-      "Of 2.17's tables only the multicluster engine's was compared. The other rows are 2.8's.",
+      "For 2.17, we checked only the multicluster engine's table. The other rows are from 2.8.",
     ),
   ],
 };

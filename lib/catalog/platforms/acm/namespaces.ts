@@ -1,5 +1,6 @@
-// The vendor's rows alone would break ACM under a policy that denies the rest. The other rows follow the policies in
-// Red Hat's own later charts: https://github.com/stolostron/multiclusterhub-operator/tree/31083c855eb3/pkg/templates/charts/toggle
+// With only the vendor's rows, a policy that denies everything else would break ACM. The other rows follow the policies
+// in Red Hat's own later charts:
+// https://github.com/stolostron/multiclusterhub-operator/tree/31083c855eb3/pkg/templates/charts/toggle
 import type { NamespaceTable, PodFlow } from '../../../model/namespaces';
 import { Ports } from '../../../model/ports';
 import { HTTPS, KUBERNETES_API, tcpAndUdp } from '../../common';
@@ -24,14 +25,14 @@ const INGRESS: PodFlow[] = [
 ];
 
 const EGRESS: PodFlow[] = [
-  // No selector finds the API server, which is on the host network.
+  // The API server is on the host network, so no selector can match it.
   { ports: [KUBERNETES_API], purpose: 'Kubernetes API', isVendors: true },
   { ports: [HTTPS], purpose: "The API's Service, other clusters and channel sources" },
   { ...DNS, ports: tcpAndUdp(DNS_PORT), purpose: 'DNS, at the port of its Service' },
   NEIGHBOURS,
 ];
 
-/** By role. They are the same in every edition. */
+/** By role. They are the same in every ACM version. */
 export const ACM_NAMESPACES: Readonly<Record<string, NamespaceTable>> = {
   hub: {
     namespace: 'open-cluster-management',
@@ -52,7 +53,7 @@ export const ACM_NAMESPACES: Readonly<Record<string, NamespaceTable>> = {
     ],
   },
   spokes: {
-    // One of the vendor's two rows misprints it.
+    // One of the vendor's two rows misspells this name.
     namespace: 'open-cluster-management-agent-addon',
     citation,
     ingress: INGRESS,

@@ -14,70 +14,70 @@ export enum HostedPublishing {
 /** The parties and options of a Red Hat Advanced Cluster Management hub and its managed clusters. */
 export interface AcmHubSpokeOptions extends CommonOptions {
   /**
-   * The hub cluster: its machines, and any load balancer in front of its API and routers.
+   * The hub cluster: its nodes, and any load balancer in front of its API and routers.
    *
    * @default - a new security group
    */
   readonly hub?: HostSet;
 
   /**
-   * The managed clusters: their machines, and any load balancers in front of their APIs and routers.
+   * The managed clusters (spokes): their nodes, and any load balancers in front of their APIs and routers.
    *
    * @default - a new security group
    */
   readonly spokes?: HostSet;
 
   /**
-   * Where the hub and the spokes pull images from.
+   * The registry that the hub and the spokes pull images from.
    *
-   * @default - nobody, with a warning if outbound is closed
+   * @default - no hosts, with a warning if `allowAllOutbound` is false
    */
   readonly imageRegistry?: HostSet;
 
   /**
    * The Git, Helm and object store servers that applications are deployed from.
    *
-   * @default - nobody, with a warning if outbound is closed
+   * @default - no hosts, with a warning if `allowAllOutbound` is false
    */
   readonly channelSource?: HostSet;
 
   /**
-   * Where the hub keeps metrics and backups.
+   * The object store in which the hub keeps metrics and backups.
    *
-   * @default - nobody, with a warning if outbound is closed
+   * @default - no hosts, with a warning if `allowAllOutbound` is false
    */
   readonly objectStore?: HostSet;
 
   /**
-   * The management controllers of bare-metal spokes.
+   * The baseboard management controllers (BMCs) of bare-metal spokes.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly bmc?: HostSet;
 
   /**
-   * The libvirt host from which Hive installs bare-metal spokes. It gets all traffic to and from the hub.
+   * The libvirt host from which Hive installs bare-metal spokes. All traffic between it and the hub is allowed.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly libvirtHost?: HostSet;
 
   /**
-   * Clusters whose control planes the hub hosts.
+   * Clusters whose control planes run on the hub.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly hostedClusters?: HostSet;
 
   /**
    * The API endpoints of the cloud in which the hub creates clusters.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly cloudApi?: HostSet;
 
   /**
-   * Whether the hub is disconnected, and so reaches `bmc` and `isoServer` by plain HTTP too.
+   * Whether the hub is a disconnected installation. It then also connects to `bmc` and `isoServer` over plain HTTP.
    *
    * @default false
    */
@@ -93,14 +93,14 @@ export interface AcmHubSpokeOptions extends CommonOptions {
   /**
    * From 2.8: the server of the ISO and root file system that bare-metal spokes boot from.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly isoServer?: HostSet;
 
   /**
-   * From 2.8: who may use the control planes that the hub hosts.
+   * From 2.8: clients of the hosted control planes that run on the hub.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly hostedClients?: HostSet;
 

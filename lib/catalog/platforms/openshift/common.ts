@@ -1,6 +1,6 @@
 import type { Edition, Erratum } from '../../../model/matrix';
 import { Ports } from '../../../model/ports';
-import { HTTP, HTTPS, type Line, NTP, OPTIONAL } from '../../common';
+import { HTTP, HTTPS, type UncitedRow, NTP, OPTIONAL } from '../../common';
 
 export const MASTER = ['master'];
 export const WORKER = ['worker'];
@@ -27,10 +27,10 @@ export const OUTSIDE_PARTIES: Edition['outsideParties'] = {
 
 export const ROUTES = { ports: [HTTP, HTTPS], purpose: 'Application routes' };
 
-export function imagePulls(erratum: Erratum): Line {
+export function imagePulls(erratum: Erratum): UncitedRow {
   return { from: MACHINES, to: ['imageRegistry'], ports: [HTTPS], purpose: 'Image pulls', erratum };
 }
 
-export function time(erratum: Erratum): Line {
+export function time(erratum: Erratum): UncitedRow {
   return { from: MACHINES, to: ['timeServer'], ports: [NTP], purpose: 'Time', erratum };
 }

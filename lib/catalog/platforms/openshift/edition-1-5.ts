@@ -18,10 +18,10 @@ const ROWS = table(PAGE, [
     installer: INSTALLER,
     errata: {
       installerApi: {
-        note: 'The table prints "443 or 6443". The editions before and after it, and the installer, have 8443.',
+        note: 'The table says "443 or 6443". The documentation of earlier and later versions says 8443, and so does the installer.',
         evidence: MIDDLE_EDITION,
       },
-      fromOutside: { note: 'The table stops at traffic inside the cluster.', evidence: MIDDLE_EDITION },
+      fromOutside: { note: 'The table lists only traffic inside the cluster.', evidence: MIDDLE_EDITION },
     },
   }),
   { ...among(MASTER), ports: [Ports.tcp(4001)], purpose: 'Embedded etcd', when: { embeddedEtcd: true } },
@@ -36,9 +36,9 @@ export const ORIGIN_1_5: Edition = {
     ...errataBefore4(INSTALLER),
     ...errata(
       MIDDLE_EDITION,
-      'Rows marked "(L)" are those that a lone master needs. Several masters need them between each other too.',
-      "Our copy of the table ends with two firewall commands that trust a site's pod and service ranges. No other edition has them, and they make no rule in AWS.",
-      'An earlier edition has a Fluentd port on the masters. It stays closed.',
+      'The table marks with "(L)" the rows that a single master needs. With several masters, those flows are needed between the masters too.',
+      "Our copy of the table ends with two firewall commands that trust one site's pod and service CIDRs. No other version of the page has them, and we create no AWS rule for them.",
+      'An earlier version of the table lists a Fluentd port on the masters. It stays blocked.',
     ),
   ],
 };

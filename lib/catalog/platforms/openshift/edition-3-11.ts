@@ -13,14 +13,14 @@ const INSTALLER = 'https://github.com/openshift/openshift-ansible/tree/9ad1cd9f2
 const API_PORTS = [INSTALLER_API_PORT, HTTPS_PORT];
 const MONITORS = ['monitoringClients'];
 
-const SOURCE_INFERRED: Erratum = { note: 'The row names no source. It is inferred.', evidence: PAGE.url };
+const SOURCE_INFERRED: Erratum = { note: "The vendor's row gives no source. We inferred it.", evidence: PAGE.url };
 const EXEC = { ports: [Ports.tcp(10010)], purpose: 'Exec streams of CRI-O', when: { crio: true } };
 const CONTROLLERS = {
   to: MASTER,
   ports: [Ports.tcp(8444)],
   purpose: 'Metrics and health of the controllers',
   erratum: {
-    note: 'The tables want this open to the outside and on every host. Only masters listen.',
+    note: 'The tables open this port on every host, including to outside clients. Only the masters listen on it.',
     evidence: INSTALLER,
   },
 };
@@ -30,11 +30,18 @@ const ROWS = table(PAGE, [
     apiPorts: API_PORTS,
     installer: INSTALLER,
     errata: {
-      dns: { note: 'This edition drops the DNS rows, but its installer opens the port.', evidence: INSTALLER },
+      dns: {
+        note: "This version's table no longer lists DNS, but its installer still opens the port.",
+        evidence: INSTALLER,
+      },
     },
   }),
   { ...EXEC, from: MASTER, to: WORKER },
-  { ...EXEC, ...among(MASTER), erratum: { note: 'Every master is a node too. Inferred.', evidence: INSTALLER } },
+  {
+    ...EXEC,
+    ...among(MASTER),
+    erratum: { note: 'We inferred this flow, because every master is also a node.', evidence: INSTALLER },
+  },
   { from: MONITORS, to: ['apiLoadBalancer'], ports: [Ports.tcp(9000)], purpose: 'HAProxy statistics' },
   { from: MONITORS, to: WORKER, ports: [ROUTER_STATISTICS], purpose: 'Router statistics' },
   { ...CONTROLLERS, from: MONITORS },
@@ -70,7 +77,7 @@ export const OPENSHIFT_3_11: Edition = {
     ...errataBefore4(INSTALLER),
     ...errata(
       MIDDLE_EDITION,
-      'The table for clouds has the kubelet open to the outside. It is open only inside the cluster.',
+      'The table for cloud installations opens the kubelet to outside clients. We allow it only inside the cluster.',
     ),
   ],
 };

@@ -10,7 +10,7 @@ import {
   IPSEC_KEYS,
   KUBELET_PORT,
   KUBERNETES_API,
-  type Line,
+  type UncitedRow,
   NODE_PORTS,
   OPTIONAL,
   sshRow,
@@ -42,18 +42,18 @@ const API = { ports: [KUBERNETES_API], purpose: 'Kubernetes API' };
 const MACHINE_CONFIG = { ports: [Ports.tcp(22623)], purpose: 'Machines fetch their configuration' };
 
 const TEMPLATE_IS_NARROWER: Erratum = {
-  note: "The installer's template opens less of this than the table does. The table counts.",
+  note: "The installer's CloudFormation template allows less than the table does here. We follow the table.",
   evidence: TEMPLATE,
 };
 const IPSEC = {
   ...ALL,
   when: { ipsec: true },
   erratum: {
-    note: 'The table has these at all times, but IPsec is off by default.',
+    note: 'The table always lists these, but IPsec is off by default.',
     evidence: 'https://docs.okd.io/4.9/networking/ovn_kubernetes_network_provider/about-ipsec-ovn.html',
   },
 };
-const NO_OUTBOUND: Erratum = { note: 'No table has the outbound flows.', evidence: OUTBOUND_PAGE };
+const NO_OUTBOUND: Erratum = { note: 'No table lists the outbound flows.', evidence: OUTBOUND_PAGE };
 
 const MACHINE_ROWS = table({ title: 'OpenShift 4.22 network connectivity requirements', url: NETWORK_PAGE }, [
   {
@@ -61,7 +61,7 @@ const MACHINE_ROWS = table({ title: 'OpenShift 4.22 network connectivity require
     ports: [Ports.icmp()],
     purpose: 'Reachability tests',
     erratum: {
-      note: "The installer's template admits echo replies alone. The table means every type.",
+      note: "The installer's CloudFormation template allows only echo replies. The table means every ICMP type, and we follow the table.",
       evidence: TEMPLATE,
     },
   },
@@ -81,7 +81,7 @@ const MACHINE_ROWS = table({ title: 'OpenShift 4.22 network connectivity require
     oneWay: true,
     when: { openShiftSdn: true },
     erratum: {
-      note: 'The table has dropped this port of OpenShift SDN. The installer still opens it.',
+      note: 'The table no longer lists this port, which OpenShift SDN uses. The installer still opens it.',
       evidence: TEMPLATE,
     },
   },
@@ -93,20 +93,26 @@ const MACHINE_ROWS = table({ title: 'OpenShift 4.22 network connectivity require
     ...MACHINE_CONFIG,
     from: MACHINES,
     to: MASTER,
-    erratum: { note: 'The table has this between all machines. Only the control plane listens.', evidence: LISTENERS },
+    erratum: {
+      note: 'The table lists this between all nodes, but only the control plane listens on it.',
+      evidence: LISTENERS,
+    },
   },
   { ...among(MASTER), ports: [ETCD], purpose: 'etcd clients and peers' },
-  time({ note: 'The table has this between all machines, but for an external time server.', evidence: NETWORK_PAGE }),
+  time({
+    note: 'The table lists this among the flows between nodes, but its destination is an external time server.',
+    evidence: NETWORK_PAGE,
+  }),
   imagePulls(NO_OUTBOUND),
   { from: MACHINES, to: ['dnsServer'], ports: tcpAndUdp(DNS_PORT), purpose: 'Name resolution', erratum: NO_OUTBOUND },
 ]);
 
 const BEHIND_BALANCER: Erratum = {
-  note: 'The table ends at the balancer, but a network load balancer passes on the address of its client.',
+  note: "The table lists clients only as far as the load balancer. A Network Load Balancer preserves the client's IP address, so the nodes must allow the clients too.",
   evidence: 'https://docs.aws.amazon.com/elasticloadbalancing/latest/network/load-balancer-target-groups.html',
 };
 
-function workloadRows(to: readonly string[]): Line[] {
+function workloadRows(to: readonly string[]): UncitedRow[] {
   return [
     { ...ROUTES, from: ['ingressLoadBalancer'], to },
     { ...ROUTES, from: ['ingressClients'], to, erratum: BEHIND_BALANCER },
@@ -115,7 +121,7 @@ function workloadRows(to: readonly string[]): Line[] {
       to,
       ports: NODE_PORTS,
       purpose: 'NodePort services',
-      erratum: { note: 'The table has these only between machines.', evidence: NETWORK_PAGE },
+      erratum: { note: 'The table lists these ports only between nodes.', evidence: NETWORK_PAGE },
     },
   ];
 }
@@ -139,20 +145,20 @@ export const OPENSHIFT_4_22: Edition = {
   errata: [
     ...errata(
       `${INSTALLER}/pkg/asset/manifests/aws/cluster.go`,
-      'The installer opens two ports for the OVN databases, on which nothing listens. They stay closed.',
+      'The installer opens two ports for the OVN databases, but nothing listens on them. They stay blocked.',
     ),
     ...errata(
       `${INSTALLER}/upi/aws/cloudformation/04_cluster_bootstrap.yaml`,
-      "The table has no SSH, which is up to sshClients. The template opens the bootstrap machine's journal to the world, and we do not.",
+      "The table does not list SSH; use sshClients to allow it. The installer's CloudFormation template opens the bootstrap machine's journal port to 0.0.0.0/0, and we do not.",
     ),
     ...errata(
       LISTENERS,
-      'Some ports listen outside every documented range. No table or template opens them, nor do we.',
+      'Some services listen on ports outside every documented range. No table or template opens those ports, so they stay blocked.',
     ),
     ...errata(
       NETWORK_PAGE,
-      "The rows take the routers to be on the hosts' own ports. A balancer that the cluster makes for a Service uses node ports: give it as nodePortClients.",
-      'A cluster uses a public time server unless told otherwise. With closed outbound, set timeServer or configure the Amazon Time Sync Service.',
+      "The rows assume that the routers listen on the nodes' host ports. A load balancer that the cluster creates for a Service uses node ports instead, so give it as nodePortClients.",
+      'A cluster uses a public time server by default. If allowAllOutbound is false, set timeServer or configure the Amazon Time Sync Service.',
     ),
   ],
 };

@@ -1,80 +1,81 @@
 import type { HostSet } from '../../../model/host-set';
 import type { CommonOptions } from '../../../model/props';
 
-/** The parties and options of an OpenShift cluster. One that the chosen version lacks is an error. */
+/** The parties and options of an OpenShift cluster. Setting one that the chosen version does not have is an error. */
 export interface OpenShiftOptions extends CommonOptions {
   /**
-   * The masters, or control plane. The bootstrap machine is one of them while it exists.
+   * The masters (control plane nodes). The bootstrap machine counts as a master while it exists.
    *
-   * @default - a new security group; in `OpenShiftWorkerRules` nobody, with a warning
+   * @default - a new security group; in `OpenShiftWorkerRules`, no hosts, with a warning
    */
   readonly master?: HostSet;
 
   /**
-   * The other machines, which Origin calls nodes. Routers and other infrastructure run on them.
+   * All other instances, which OpenShift Origin calls nodes. Routers and other infrastructure run on them.
    *
-   * @default - a new security group; in `OpenShiftMasterRules` nobody, with a warning
+   * @default - a new security group; in `OpenShiftMasterRules`, no hosts, with a warning
    */
   readonly worker?: HostSet;
 
   /**
-   * Who may reach the API and the web console.
+   * Clients that may connect to the API and the web console.
    *
-   * @default - nobody, with a warning
+   * @default - no hosts, with a warning
    */
   readonly apiClients?: HostSet;
 
   /**
-   * Who may reach application routes.
+   * Clients that may connect to application routes.
    *
-   * @default - nobody, with a warning
+   * @default - no hosts, with a warning
    */
   readonly ingressClients?: HostSet;
 
   /**
-   * Who may reach NodePort services on the workers.
+   * Clients that may connect to NodePort services on the workers.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly nodePortClients?: HostSet;
 
   /**
-   * A load balancer in front of the API. Its clients stay admitted at the masters too.
+   * A load balancer in front of the API. `apiClients` can still connect to the masters directly.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly apiLoadBalancer?: HostSet;
 
   /**
-   * A load balancer in front of the routers. Its clients stay admitted at the workers too.
+   * A load balancer in front of the routers. `ingressClients` can still connect to the workers directly.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly ingressLoadBalancer?: HostSet;
 
   /**
-   * Where images are pulled from.
+   * The registry that images are pulled from.
    *
-   * @default - nobody, with a warning if outbound is closed
+   * @default - no hosts, with a warning if `allowAllOutbound` is false
    */
   readonly imageRegistry?: HostSet;
 
   /**
    * An NTP server. The Amazon Time Sync Service needs no rule.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly timeServer?: HostSet;
 
   /**
    * 1.5 and 3.11: the port of the API, 443 or 8443. In 1.5 it may also be 6443.
    *
-   * @default - in 1.5 all three, with a warning; in 3.11, 8443
+   * @default - in 1.5, all three are allowed, with a warning; in 3.11, 8443
    */
   readonly apiPort?: number;
 
   /**
-   * 1.5 and 3.11: the port of cluster DNS, 8053, or 53 on a cluster that was first installed before Origin 1.2.
+   * 1.5 and 3.11: the port of cluster DNS. It is 53 on a cluster that was first installed before Origin 1.2, and 8053
+   * otherwise.
    *
    * @default 8053
    */
@@ -95,9 +96,10 @@ export interface OpenShiftOptions extends CommonOptions {
   readonly nfs?: boolean;
 
   /**
-   * 3.11: who may read the statistics of the API's load balancer and the routers, and the controllers' metrics.
+   * 3.11: clients that may read the statistics of the API's load balancer and of the routers, and the controllers'
+   * metrics.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly monitoringClients?: HostSet;
 
@@ -123,9 +125,9 @@ export interface OpenShiftOptions extends CommonOptions {
   readonly metrics?: boolean;
 
   /**
-   * 4.x: a DNS resolver. The VPC's own needs no rule.
+   * 4.x: a DNS resolver. The VPC's built-in resolver needs no rule.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly dnsServer?: HostSet;
 

@@ -1,14 +1,14 @@
-// What Origin 1.5 and OpenShift 3.11 have in common. They differ in which of these rows their tables print.
+// The rows that Origin 1.5 and OpenShift 3.11 both need. Each vendor table omits some, which `errata` explains.
 import type { Erratum } from '../../../model/matrix';
 import { Ports } from '../../../model/ports';
-import { among, ETCD, flags, KUBELET, type Line, NODE_PORTS, oneOf, tcpAndUdp, VXLAN } from '../../common';
+import { among, ETCD, flags, KUBELET, type UncitedRow, NODE_PORTS, oneOf, tcpAndUdp, VXLAN } from '../../common';
 import { DNS_PORT, imagePulls, MACHINES, MASTER, NETWORK_PAGE, OUTBOUND_PAGE, ROUTES, time, WORKER } from './common';
 
 export const INSTALLER_API_PORT = 8443;
 const DNS_PORTS = [8053, DNS_PORT];
 const [NFS_TCP, NFS_UDP] = tcpAndUdp(2049);
 
-/** An edition between the two. */
+/** The documentation of a version between 1.5 and 3.11. */
 export const MIDDLE_EDITION =
   'https://github.com/openshift/openshift-docs/blob/3a838f09097369918ffe1f66919f1a45b7be0f7c/install_config/install/prerequisites.adoc';
 
@@ -18,17 +18,19 @@ export interface OldTable {
   readonly apiPorts: readonly number[];
   /** The URL of the installer's firewall rules. */
   readonly installer: string;
-  /** Set for the rows that the table lacks or misprints. */
+  /** Set for the rows that the vendor's table omits or gets wrong. */
   readonly errata: { readonly dns?: Erratum; readonly installerApi?: Erratum; readonly fromOutside?: Erratum };
 }
 
-export function rowsBefore4({ apiPorts, installer, errata }: OldTable): Line[] {
+export function rowsBefore4({ apiPorts, installer, errata }: OldTable): UncitedRow[] {
   const byInstaller = (note: string): Erratum => ({ note, evidence: installer });
-  const mastersAreNodes = byInstaller('The master-to-master table lacks this, but every master is a node too.');
-  const noBalancerRow = byInstaller('The table has no row for this traffic of a load balancer.');
-  const noOutbound = 'The table has no outbound rows. The port is that of later editions.';
+  const mastersAreNodes = byInstaller(
+    'The master-to-master table does not list this, but every master is also a node.',
+  );
+  const noBalancerRow = byInstaller('The table does not list this traffic to or from a load balancer.');
+  const noOutbound = 'The table has no outbound rows. The port comes from the documentation of later versions.';
 
-  const apiRows = (apiPort: number): Line[] => {
+  const apiRows = (apiPort: number): UncitedRow[] => {
     const api = { ports: [Ports.tcp(apiPort)], when: { apiPort }, purpose: 'OpenShift API' };
     return [
       { ...api, from: WORKER, to: MASTER, erratum: apiPort === INSTALLER_API_PORT ? errata.installerApi : undefined },
@@ -60,7 +62,9 @@ export function rowsBefore4({ apiPorts, installer, errata }: OldTable): Line[] {
       ports: [NFS_TCP],
       purpose: 'NFS',
       when: { nfs: true },
-      erratum: byInstaller('No row lets the nodes mount what the masters serve. Inferred.'),
+      erratum: byInstaller(
+        "The table has no row that lets the nodes mount the masters' NFS exports. We inferred this flow.",
+      ),
     },
     { ...ROUTES, from: ['ingressClients'], to: WORKER, erratum: errata.fromOutside },
     { ...ROUTES, from: ['ingressClients'], to: ['ingressLoadBalancer'], erratum: noBalancerRow },
@@ -70,7 +74,9 @@ export function rowsBefore4({ apiPorts, installer, errata }: OldTable): Line[] {
       to: WORKER,
       ports: NODE_PORTS,
       purpose: 'NodePort services',
-      erratum: byInstaller("No table has these. The installer opens them; the range is Kubernetes' own."),
+      erratum: byInstaller(
+        'No table lists these ports, but the installer opens them. The range is the Kubernetes default.',
+      ),
     },
     imagePulls({ note: noOutbound, evidence: OUTBOUND_PAGE }),
     time({ note: noOutbound, evidence: NETWORK_PAGE }),
@@ -80,11 +86,11 @@ export function rowsBefore4({ apiPorts, installer, errata }: OldTable): Line[] {
 export function errataBefore4(installer: string): Erratum[] {
   return [
     {
-      note: 'etcd on hosts of its own has rows in one list of security groups only. Count those hosts as masters.',
+      note: "Only the vendor's list of security groups has rows for dedicated etcd hosts. Include those hosts in the master role.",
       evidence: MIDDLE_EDITION,
     },
     {
-      note: "The installer's host firewall opens more than any table: Cockpit, health and monitoring ports, and optional storage and network plugins. They stay closed.",
+      note: "The installer's host firewall opens more ports than any table lists: Cockpit, health and monitoring ports, and those of optional storage and network plugins. They stay blocked.",
       evidence: installer,
     },
   ];

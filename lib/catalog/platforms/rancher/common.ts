@@ -1,7 +1,7 @@
 import type { Citation } from '../../../model/matrix';
 import { Ports } from '../../../model/ports';
 import { FELIX_HEALTH } from '../../plugins/calico';
-import { type Line, SSH } from '../../common';
+import { type UncitedRow, SSH } from '../../common';
 
 export const DOCKER_TLS = Ports.tcp(2376);
 export const INGRESS_WEBHOOK = Ports.tcp(8443);
@@ -29,7 +29,7 @@ export const INGRESS_NODES = [...CONTROL_PLANE, ...WORKER];
 export const NODES = ['etcd', ...INGRESS_NODES];
 export const ROLES = [...SERVER, ...NODES];
 
-function probes(roles: readonly string[], ports: Ports, purpose: string): Line[] {
+function probes(roles: readonly string[], ports: Ports, purpose: string): UncitedRow[] {
   const when = { localNodeTraffic: true };
   return roles.map((role) => ({ from: [role], to: [role], ports: [ports], purpose, when, nodeLocal: true }));
 }
@@ -40,9 +40,9 @@ export const LOCAL_PROBES = [
 ];
 
 const BY_NODE_DRIVER = { from: SERVER, to: NODES, when: { nodeDriver: true } };
-export const DRIVER_DOCKER: Line = {
+export const DRIVER_DOCKER: UncitedRow = {
   ...BY_NODE_DRIVER,
   ports: [DOCKER_TLS],
   purpose: 'Docker daemon, for the node driver',
 };
-export const DRIVER_SSH: Line = { ...BY_NODE_DRIVER, ports: [SSH], purpose: 'SSH, for the node driver' };
+export const DRIVER_SSH: UncitedRow = { ...BY_NODE_DRIVER, ports: [SSH], purpose: 'SSH, for the node driver' };

@@ -35,7 +35,7 @@ const SERVER_ROWS = table(rancher20('Rancher nodes'), [
   {
     ...DRIVER_SSH,
     erratum: {
-      note: "The server's outbound table has this flow, but no node's inbound table does.",
+      note: "The server's outbound table lists this flow, but the nodes' inbound tables do not.",
       evidence: REQUIREMENTS_PAGE,
     },
   },
@@ -45,7 +45,7 @@ const SERVER_ROWS = table(rancher20('Rancher nodes'), [
     ports: [HTTPS],
     purpose: 'Chart catalogs at git.rancher.io',
     erratum: {
-      note: "The table's three addresses are stale: the vendor now gives the host name alone. Set catalog.",
+      note: "The table's three IP addresses are out of date, and the vendor now gives only the host name. Set the catalog prop.",
       evidence: CURRENT_PORTS_PAGE,
     },
   },
@@ -60,7 +60,7 @@ const NODE_ROWS = table(rancher20('etcd, controlplane and worker nodes'), [
     ports: [KUBERNETES_API],
     purpose: 'Kubernetes API',
     erratum: {
-      note: "The control plane's inbound table has this flow, but its outbound table does not.",
+      note: "The control plane's inbound table lists this flow, but its outbound table does not.",
       evidence: REQUIREMENTS_PAGE,
     },
   },
@@ -69,7 +69,10 @@ const NODE_ROWS = table(rancher20('etcd, controlplane and worker nodes'), [
     to: CONTROL_PLANE,
     ports: [KUBERNETES_API],
     purpose: 'Kubernetes API, without going through Rancher',
-    erratum: { note: 'The table has no row for direct API clients. Later editions do.', evidence: CURRENT_PORTS_PAGE },
+    erratum: {
+      note: 'The table has no row for direct API clients. The tables of later versions have one.',
+      evidence: CURRENT_PORTS_PAGE,
+    },
   },
   { from: NODES, to: NODES, ports: [LINUX_VXLAN], purpose: 'VXLAN pod network', oneWay: true },
   { from: CONTROL_PLANE, to: NODES, ports: [KUBELET], purpose: 'Kubelet' },

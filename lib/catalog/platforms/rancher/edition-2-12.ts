@@ -1,6 +1,6 @@
 import type { Edition, Erratum, Section } from '../../../model/matrix';
 import { Ports } from '../../../model/ports';
-import { combine, composed, onlyWhen, recast, settle } from '../../../model/sections';
+import { combine, lazyEdition, onlyWhen, replaceParties, withConstantOption } from '../../../model/sections';
 import {
   among,
   errata,
@@ -37,18 +37,18 @@ import { Distribution } from './props';
 
 const HOSTED = ['hostedClusters'];
 const AGENTS = [...NODES, ...HOSTED];
-const FRONTS = ['tlsProxy', 'uiLoadBalancer'];
+const UI_FRONT_ENDS = ['tlsProxy', 'uiLoadBalancer'];
 const RANCHER_WEBHOOK = Ports.tcp(9443);
 
 const WEBHOOK_PAGE =
   'https://github.com/rancher/rancher-product-docs/blob/8b3996c83bb771b71a3a81a2c103e46bc5507bd7/versions/v2.15/modules/en/pages/security/rancher-webhook/rancher-webhook.adoc';
 const NO_PASSTHROUGH_ROW: Erratum = {
-  note: "The table's balancer ends TLS. That of the vendor's guide for AWS passes it on, and has targets on both ports.",
+  note: "The table assumes a load balancer that terminates TLS. The one in the vendor's AWS guide passes TLS through, and has targets on both ports.",
   evidence:
     'https://ranchermanager.docs.rancher.com/how-to-guides/new-user-guides/infrastructure-setup/amazon-elb-load-balancer',
 };
 const RARELY_NEEDED: Erratum = {
-  note: 'On EC2 the driver provisions RKE2 and K3s through user data, and by its code needs neither port. So they are opt-in.',
+  note: 'On EC2, the node driver provisions RKE2 and K3s through user data, and its source code shows that it needs neither SSH nor the Docker port. So both are allowed only with nodeDriver.',
   evidence: DRIVER_CODE,
 };
 
@@ -56,9 +56,9 @@ const UI = { ports: [HTTPS], purpose: 'Rancher UI and API' };
 
 const SERVER_ROWS = table(rancher215('Rancher server nodes'), [
   { from: ['tlsProxy'], to: SERVER, ports: [HTTP], purpose: 'Rancher UI and API, behind a proxy that ends TLS' },
-  { ...UI, from: ['uiClients'], to: [...SERVER, ...FRONTS] },
+  { ...UI, from: ['uiClients'], to: [...SERVER, ...UI_FRONT_ENDS] },
   { ...UI, from: ['uiLoadBalancer'], to: SERVER, ports: [HTTP, HTTPS], erratum: NO_PASSTHROUGH_ROW },
-  { from: AGENTS, to: [...SERVER, ...FRONTS], ports: [HTTPS], purpose: 'Agents report to Rancher' },
+  { from: AGENTS, to: [...SERVER, ...UI_FRONT_ENDS], ports: [HTTPS], purpose: 'Agents report to Rancher' },
   {
     ...among(SERVER),
     ports: [HTTPS],
@@ -71,7 +71,7 @@ const SERVER_ROWS = table(rancher215('Rancher server nodes'), [
     ports: [Ports.tcp(6666)],
     purpose: 'The API server reaches the Rancher extension API',
     erratum: {
-      note: "No table has this port. On EKS, give the control plane's group as part of server.",
+      note: "No table lists this port. On EKS, include the control plane's security group in the server role.",
       evidence: 'https://github.com/rancher/rancher/issues/52131',
     },
   },
@@ -83,7 +83,7 @@ const SERVER_ROWS = table(rancher215('Rancher server nodes'), [
     ports: [HTTPS],
     purpose: 'Chart catalogs at git.rancher.io',
     erratum: {
-      note: 'Rancher on RKE2 has no outbound table, and the matrices give no port. This is the row for K3s and Docker.',
+      note: 'The page has no outbound table for Rancher on RKE2, and its source-to-destination grids give no port. This row comes from the tables for K3s and Docker.',
       evidence: CURRENT_PORTS_PAGE,
     },
   },
@@ -96,7 +96,10 @@ const HOSTED_ROWS = table(rancher215('hosted and registered clusters'), [
   {
     ...HOSTED_API,
     ports: [HTTPS],
-    erratum: { note: 'The table leaves the port to the provider. This is that of EKS.', evidence: CURRENT_PORTS_PAGE },
+    erratum: {
+      note: 'The table says that the port depends on the provider. This is the port that EKS uses.',
+      evidence: CURRENT_PORTS_PAGE,
+    },
   },
   { from: SERVER, to: HOSTED, ports: [INGRESS_WEBHOOK, RANCHER_WEBHOOK], purpose: 'Webhooks of a hosted cluster' },
   {
@@ -104,7 +107,7 @@ const HOSTED_ROWS = table(rancher215('hosted and registered clusters'), [
     ports: [RANCHER_WEBHOOK],
     purpose: 'The API server of a hosted cluster calls the Rancher webhook',
     erratum: {
-      note: "The table has Rancher as the caller. It is the cluster's own API server.",
+      note: "The table gives Rancher as the source. The real source is the hosted cluster's own API server.",
       evidence: WEBHOOK_PAGE,
     },
   },
@@ -122,23 +125,23 @@ const CLIENT_ROWS = table(rancher215('downstream clusters'), [
   ...LOCAL_PROBES,
 ]);
 
-/** A distribution's flows, once inside the cluster that Rancher runs on and once inside the one that it manages. */
-function underneath(distribution: Distribution, section: Section): Section {
+/** A distribution's rows twice: for the cluster that Rancher runs on, and for the cluster that it manages. */
+function inBothClusters(distribution: Distribution, section: Section): Section {
   const monitoringClients = ['monitoringClients'];
-  const own = recast(section, { server: SERVER, agent: SERVER, monitoringClients });
-  const managed = recast(section, {
+  const ranchersOwn = replaceParties(section, { server: SERVER, agent: SERVER, monitoringClients });
+  const managed = replaceParties(section, {
     server: ['etcd', ...CONTROL_PLANE],
     agent: WORKER,
     apiLoadBalancer: ['apiLoadBalancer'],
     monitoringClients,
   });
-  return onlyWhen({ distribution }, combine(managed, { rows: own.rows }));
+  return onlyWhen({ distribution }, combine(managed, { rows: ranchersOwn.rows }));
 }
 
 /** Rancher sets K3s up with embedded etcd, and its API on the usual port. */
-function ranchersK3s(): Section {
-  const withEtcd = settle(settle(k3sTable(), 'embeddedEtcd', true), 'datastorePort');
-  return settle(withEtcd, 'apiPort', KUBERNETES_API_PORT);
+function k3sUnderRancher(): Section {
+  const withEtcd = withConstantOption(withConstantOption(k3sTable(), 'embeddedEtcd', true), 'datastorePort');
+  return withConstantOption(withEtcd, 'apiPort', KUBERNETES_API_PORT);
 }
 
 const OUTSIDE_PARTIES: Edition['outsideParties'] = {
@@ -156,24 +159,28 @@ const OUTSIDE_PARTIES: Edition['outsideParties'] = {
   sshClients: OPTIONAL,
 };
 
-const RANCHERS_OWN: Section = {
+const RANCHER_ITSELF: Section = {
   options: [oneOf('distribution', ...Object.values(Distribution)), ...flags('nodeDriver', 'localNodeTraffic')],
   rows: [...SERVER_ROWS, ...HOSTED_ROWS, ...CLIENT_ROWS, sshRow(ROLES)],
   errata: [
     ...errata(
       RKE2_PAGE.url,
-      "The server tables lack flows that their own text has: K3s agents to the API, embedded etcd, RKE2 servers to the API, and agents as targets. The distribution's table takes their place.",
-      "The downstream matrices lack the supervisor, Calico, Cilium, and the kubelet from other nodes. Inside the cluster, the distribution's table takes their place too.",
+      "The server tables omit flows that the text around them mentions: K3s agents to the API, embedded etcd, RKE2 servers to the API, and traffic to agents. We use the distribution's own table instead.",
+      "The tables for downstream clusters omit the supervisor, Calico, Cilium, and kubelet traffic from other nodes. For traffic inside that cluster, we also use the distribution's own table instead.",
     ),
     ...errata(
       CURRENT_PORTS_PAGE,
-      'An authentication provider and S3 backups are mentioned without ports. With closed outbound, add them with extraFlows.',
-      "The matrices have Canal's overlay at all times, and a second for Windows. The overlay follows cni here, and Windows needs Calico or Flannel.",
-      'The list of commonly used ports names no ends. Those of its ports that no table has, such as those of Weave, stay closed.',
+      'The page mentions an authentication provider and S3 backups, but gives no ports. If allowAllOutbound is false, add them with extraFlows.',
+      "The tables always list Canal's overlay port, and a second overlay port for Windows. Here the cni option selects the overlay port. Windows nodes need Calico or Flannel.",
+      "The page's list of commonly used ports gives no sources or destinations. Ports that appear only in that list, such as Weave's, stay blocked.",
     ),
   ],
 };
 
-export const RANCHER_2_12 = composed({ ...CURRENT_VERSIONS, outsideParties: OUTSIDE_PARTIES }, () =>
-  combine(RANCHERS_OWN, underneath(Distribution.RKE2, rke2Table()), underneath(Distribution.K3S, ranchersK3s())),
+export const RANCHER_2_12 = lazyEdition({ ...CURRENT_VERSIONS, outsideParties: OUTSIDE_PARTIES }, () =>
+  combine(
+    RANCHER_ITSELF,
+    inBothClusters(Distribution.RKE2, rke2Table()),
+    inBothClusters(Distribution.K3S, k3sUnderRancher()),
+  ),
 );

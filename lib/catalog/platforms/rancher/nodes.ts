@@ -13,7 +13,7 @@ import {
   KUBE_PROXY_HEALTH,
   KUBELET_PORT,
   KUBERNETES_API,
-  type Line,
+  type UncitedRow,
   LINUX_VXLAN,
   NODE_PORTS,
   OPTIONAL,
@@ -37,22 +37,23 @@ import {
 /** The parties and options of Rancher's `rancher-nodes` group. */
 export interface RancherNodesOptions extends CommonOptions {
   /**
-   * Where the nodes live, for `networkAcls`. Nodes that carry this group need no mention.
+   * The subnets that the nodes are in, for `networkAcls`. You do not have to list instances that have this security
+   * group.
    *
-   * @default - the members of this group, in subnets unknown
+   * @default - the members of this security group, whose subnets are then unknown
    */
   readonly nodes?: HostSet;
 
   /**
-   * Who may reach SSH, the Docker daemon, the Kubernetes API and, from 2.12, the ingress controller's webhook. Include
-   * the Rancher server.
+   * Clients that may connect to SSH, the Docker daemon, the Kubernetes API and, from 2.12, the ingress controller's
+   * webhook. Include the Rancher server.
    *
    * @default - anywhere, as in the vendor's table
    */
   readonly adminClients?: HostSet;
 
   /**
-   * Who may reach ingress and NodePort services.
+   * Clients that may connect to ingress and NodePort services.
    *
    * @default - anywhere, as in the vendor's table
    */
@@ -73,7 +74,7 @@ export interface RancherNodesOptions extends CommonOptions {
   readonly description?: string;
 }
 
-/** Rancher's node driver rewrites a group that has this for both its name and a tag's key. */
+/** Rancher's node driver adds its own rules to a security group that has this as both its name and a tag key. */
 export const NODE_DRIVER_MARK = 'rancher-nodes';
 
 const SECTION = 'security group rancher-nodes';
@@ -81,19 +82,19 @@ const NODES = ['nodes'];
 const FROM_ADMINS = { from: ['adminClients'], to: NODES };
 const FROM_CLIENTS = { from: ['workloadClients'], to: NODES };
 
-function worldOf(...families: Family[]): Edition['outsideParties'] {
-  const world = { defaultRanges: families.map((family) => ANYWHERE[family].text) };
-  return { adminClients: world, workloadClients: world, sshClients: OPTIONAL };
+function clientsFromAnywhere(...families: Family[]): Edition['outsideParties'] {
+  const anywhere = { defaultRanges: families.map((family) => ANYWHERE[family].text) };
+  return { adminClients: anywhere, workloadClients: anywhere, sshClients: OPTIONAL };
 }
 
-/** A row for clients, and the same for the nodes. */
-function alsoForNodes(evidence: string, row: Line): Line[] {
+/** Returns a row for clients, and a copy of it with the nodes as the source. */
+function alsoForNodes(evidence: string, row: UncitedRow): UncitedRow[] {
   const note =
-    'The table admits the nodes here only as part of the world, so narrowing the clients would shut them out.';
+    'The table allows the nodes on these ports only because it allows 0.0.0.0/0. Without this row, restricting the clients would block the nodes too.';
   return [row, { ...row, from: NODES, admittedAs: row.from[0], erratum: { note, evidence } }];
 }
 
-function rowsOfBothEditions(page: string): Line[] {
+function rowsOfBothEditions(page: string): UncitedRow[] {
   return [
     { ...FROM_ADMINS, ports: [SSH], purpose: 'SSH' },
     { ...FROM_ADMINS, ports: [DOCKER_TLS], purpose: 'Docker daemon, for the node driver' },
@@ -111,13 +112,13 @@ function rowsOfBothEditions(page: string): Line[] {
   ];
 }
 
-const ROWS_SINCE_2_12: Line[] = [
+const ROWS_SINCE_2_12: UncitedRow[] = [
   ...alsoForNodes(CURRENT_PORTS_PAGE, {
     ...FROM_ADMINS,
     ports: [INGRESS_WEBHOOK],
     purpose: 'Admission webhook of the ingress controller',
     erratum: {
-      note: "Its caller is the cluster's own API server, and no reason is given for the world. Narrow adminClients.",
+      note: "Only the cluster's own API server calls this webhook, and the vendor gives no reason for allowing 0.0.0.0/0. Restrict adminClients.",
       evidence: 'https://github.com/rancher/machine/pull/180',
     },
   }),
@@ -134,14 +135,14 @@ export const RANCHER_NODES: Platform = {
   editions: [
     {
       version: '2.0',
-      outsideParties: worldOf('ipv4'),
+      outsideParties: clientsFromAnywhere('ipv4'),
       options: [],
       rows: [...table(rancher20(SECTION), rowsOfBothEditions(REQUIREMENTS_PAGE)), sshRow(NODES)],
       errata: [],
     },
     {
       ...CURRENT_VERSIONS,
-      outsideParties: worldOf('ipv4', 'ipv6'),
+      outsideParties: clientsFromAnywhere('ipv4', 'ipv6'),
       options: [],
       rows: [
         ...table(rancher215(SECTION), [...rowsOfBothEditions(CURRENT_PORTS_PAGE), ...ROWS_SINCE_2_12]),
@@ -150,11 +151,11 @@ export const RANCHER_NODES: Platform = {
       errata: [
         ...errata(
           DRIVER_CODE,
-          "The page's world includes IPv6 in all these versions, and so does ours. The node driver's is known to from 2.13.",
+          'The page allows ::/0 as well as 0.0.0.0/0 in all these versions, and so do we. The node driver is known to do so from 2.13.',
         ),
         ...errata(
           RKE2_PAGE.url,
-          "The group lacks Cilium's health checks, WireGuard, the registry mirror and etcd metrics. For those, also give it to Rke2Rules or K3sRules as server and agent.",
+          "This security group does not allow Cilium's health checks, WireGuard, the registry mirror or etcd metrics. If you need those, also pass the group to Rke2Rules or K3sRules as both server and agent.",
         ),
       ],
     },

@@ -10,10 +10,13 @@ export enum Distribution {
   K3S = 'k3s',
 }
 
-/** The parties and options of a Rancher server and a cluster that it manages. The inherited plugin options need 2.12. */
+/**
+ * The parties and options of a Rancher server and a cluster that it manages. The inherited network plugin options
+ * require `version` 2.12 or later.
+ */
 export interface RancherClusterOptions extends CommonOptions, DistributionOptions {
   /**
-   * The machines that run Rancher itself.
+   * The instances that run Rancher itself.
    *
    * @default - a new security group
    */
@@ -41,51 +44,51 @@ export interface RancherClusterOptions extends CommonOptions, DistributionOption
   readonly worker?: HostSet;
 
   /**
-   * Who may use Rancher's UI and API.
+   * Clients that may use Rancher's UI and API.
    *
-   * @default - nobody, with a warning
+   * @default - no hosts, with a warning
    */
   readonly uiClients?: HostSet;
 
   /**
-   * A load balancer or proxy that ends TLS in front of Rancher.
+   * A load balancer or proxy that terminates TLS in front of Rancher.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly tlsProxy?: HostSet;
 
   /**
-   * Who may reach the ingress controller.
+   * Clients that may connect to the ingress controller.
    *
-   * @default - nobody, with a warning
+   * @default - no hosts, with a warning
    */
   readonly ingressClients?: HostSet;
 
   /**
-   * Who may reach NodePort services.
+   * Clients that may connect to NodePort services.
    *
-   * @default - nobody, with a warning
+   * @default - no hosts, with a warning
    */
   readonly nodePortClients?: HostSet;
 
   /**
-   * Who may reach the cluster's Kubernetes API without going through Rancher.
+   * Clients that may connect to the cluster's Kubernetes API without going through Rancher.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly apiClients?: HostSet;
 
   /**
    * Hosted and imported clusters that this Rancher manages.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly hostedClusters?: HostSet;
 
   /**
-   * Where Rancher fetches its chart catalogs.
+   * The servers from which Rancher fetches its chart catalogs.
    *
-   * @default - in 2.0, the table's three addresses, which are stale; later nobody, with a warning if outbound is closed
+   * @default - in 2.0, the table's three outdated IPs; later, no hosts, with a warning if `allowAllOutbound` is false
    */
   readonly catalog?: HostSet;
 
@@ -97,40 +100,42 @@ export interface RancherClusterOptions extends CommonOptions, DistributionOption
   readonly nodeDriver?: boolean;
 
   /**
-   * Whether each group admits its own health probes, which nodes with several interfaces need.
+   * Whether each security group allows health probes from its own members. Nodes with several network interfaces need
+   * this.
    *
    * @default false
    */
   readonly localNodeTraffic?: boolean;
 
   /**
-   * From 2.12: what both Rancher and the cluster run on. Its flows are opened inside each, with the plugin and the
-   * features that the other options give.
+   * From 2.12: the Kubernetes distribution of both Rancher's own cluster and the managed cluster. The distribution's
+   * flows are allowed inside each cluster, for the network plugin and features that the other props select.
    *
    * @default Distribution.RKE2
    */
   readonly distribution?: Distribution;
 
   /**
-   * From 2.12: a network load balancer in front of Rancher, which passes TLS on. Its clients stay admitted at the
-   * server too.
+   * From 2.12: a Network Load Balancer in front of Rancher that passes TLS through. `uiClients` can still connect to
+   * the server directly.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly uiLoadBalancer?: HostSet;
 
   /**
-   * From 2.12: a load balancer in front of the cluster's own API. Its clients stay admitted at the control plane too.
+   * From 2.12: a load balancer in front of the managed cluster's API. `apiClients` can still connect to the control
+   * plane directly.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly apiLoadBalancer?: HostSet;
 
   /**
-   * From 2.12: a load balancer in front of the cluster's ingress controller. Its clients stay admitted at the workers
-   * too.
+   * From 2.12: a load balancer in front of the managed cluster's ingress controller. `ingressClients` can still connect
+   * to the workers directly.
    *
-   * @default - nobody
+   * @default - no hosts
    */
   readonly ingressLoadBalancer?: HostSet;
 }

@@ -1,7 +1,7 @@
 import { fail, quote } from '../../../model/errors';
 import { REQUIREMENTS_PAGE } from './common';
 
-/** What each machine that runs Rancher 2.0 needs. */
+/** The hardware that each instance running Rancher 2.0 needs. */
 export interface RancherServerHardware {
   /** The vendor's name for the deployment's size. */
   readonly deploymentSize: string;
@@ -9,7 +9,7 @@ export interface RancherServerHardware {
   /** The number of virtual CPUs. */
   readonly vCpus: number;
 
-  /** The memory, in the vendor's GB. */
+  /** The memory in GB, as the vendor states it. */
   readonly memoryGb: number;
 }
 
@@ -23,16 +23,16 @@ export interface RancherServerSystem {
 }
 
 const SIZES = [
-  { mostClusters: 5, mostNodes: 50, hardware: { deploymentSize: 'Small', vCpus: 4, memoryGb: 16 } },
-  { mostClusters: 100, mostNodes: 500, hardware: { deploymentSize: 'Medium', vCpus: 8, memoryGb: 32 } },
+  { maxClusters: 5, maxNodes: 50, hardware: { deploymentSize: 'Small', vCpus: 4, memoryGb: 16 } },
+  { maxClusters: 100, maxNodes: 500, hardware: { deploymentSize: 'Medium', vCpus: 8, memoryGb: 32 } },
 ];
 
 /**
- * What the machines that run Rancher need, by the node requirements of **Rancher 2.0**. Later versions support other
- * systems and need more.
+ * The requirements for the instances that run Rancher, from the node requirements of **Rancher 2.0**. Later versions
+ * support different operating systems and need more resources.
  */
 export class RancherServerRequirements {
-  /** The version of Rancher that all of this holds for. */
+  /** The Rancher version that these requirements apply to. */
   public static readonly EDITION: string = '2.0';
 
   /** The vendor's page. */
@@ -59,7 +59,8 @@ export class RancherServerRequirements {
   }
 
   /**
-   * The hardware of each machine. It throws past 100 clusters or 500 nodes, where the vendor gives no figure.
+   * The hardware that each instance needs. Throws above 100 clusters or 500 nodes, because the vendor's table ends
+   * there.
    *
    * @param clusters How many clusters Rancher manages.
    * @param nodes How many nodes they have in all.
@@ -71,23 +72,23 @@ export class RancherServerRequirements {
         fail(
           'bad-value',
           `${where}: ${name}`,
-          `${quote(count)} is no count. Give a whole number from 0 up, not a text or a token.`,
+          `${quote(count)} is no count. Give a whole number from 0 up, not a string or a token.`,
         );
       }
     }
-    const size = SIZES.find(({ mostClusters, mostNodes }) => clusters <= mostClusters && nodes <= mostNodes);
+    const size = SIZES.find(({ maxClusters, maxNodes }) => clusters <= maxClusters && nodes <= maxNodes);
     if (size) return { ...size.hardware };
 
-    const { mostClusters, mostNodes, hardware } = SIZES[SIZES.length - 1];
+    const { maxClusters, maxNodes, hardware } = SIZES[SIZES.length - 1];
     return fail(
       'no-vendor-figure',
       where,
       `the vendor gives no figure for ${clusters} clusters and ${nodes} nodes. The table of Rancher ${RancherServerRequirements.EDITION} ends at ` +
-        `"${hardware.deploymentSize}", ${mostClusters} clusters and ${mostNodes} nodes. Past that, ask Rancher.`,
+        `"${hardware.deploymentSize}", ${maxClusters} clusters and ${maxNodes} nodes. For a larger deployment, ask Rancher.`,
     );
   }
 
   private constructor() {
-    // There is nothing to make: all members are static.
+    // All members are static.
   }
 }
