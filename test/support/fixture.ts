@@ -2,7 +2,7 @@ import { engineViolations, violations } from './aws-limits';
 import { entryLine, type Firewall, ruleLine } from './firewall';
 
 export interface Output extends Firewall {
-  /** The template or the Terraform configuration. */
+  /** The template or the Terraform configuration. For `core`, the groups, rules and ACLs as plain data. */
   raw: any;
   /** The rules as sorted `ruleLine`s. */
   lines: string[];
@@ -13,7 +13,7 @@ export interface Output extends Firewall {
   aclLines(subnet: string): string[];
 }
 
-/** A stack, and ways to fill it that are the same in both frameworks. */
+/** A stack, and ways to fill it that are the same in each framework. */
 export interface Fixture {
   stack: any;
   /** Adds a VPC, and gives the prop that names it. */

@@ -25,7 +25,7 @@ export interface Machine extends Peer {
 
 export const isIcmp = (protocol: number) => [1, 58].includes(protocol);
 
-export function protocolNumber({ protocol }: Rule) {
+export function protocolNumber({ protocol }: Pick<Rule, 'protocol'>) {
   return { icmp: 1, tcp: 6, udp: 17, icmpv6: 58 }[protocol] ?? Number(protocol);
 }
 
