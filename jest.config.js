@@ -10,6 +10,7 @@ module.exports = {
     '^cluster-firewall$': '<rootDir>/lib/index.ts',
     '^cluster-firewall/cdktf$': '<rootDir>/lib/cdktf/index.ts',
   },
+  testEnvironment: '<rootDir>/jest.environment.js',
   maxWorkers: 2,
   testTimeout: 60_000,
 };

@@ -5,9 +5,6 @@ import { type Call, type Place, type PortsCall, type Program, synthProgram } fro
 import { TABLE_NAMES, VENDOR_TABLES } from '../vendors';
 import { outsidePartiesOf } from '../vendors/vendor-table';
 
-// Both frameworks take a stack trace for each resource, and mapping those to the source costs Jest a third of the time.
-Error.prepareStackTrace = undefined;
-
 /** Seeded, so that a failure repeats. The two variables make a longer hunt of it. */
 export const runs = (numRuns: number) => ({
   seed: Number(process.env.PROPERTY_SEED ?? 1),
