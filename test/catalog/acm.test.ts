@@ -1,5 +1,5 @@
+import { core } from '../support/core';
 import { synthOne } from '../support/fixture';
-import { FRAMEWORKS } from '../support/frameworks';
 import { openings, placed, transcribed } from '../support/tables';
 import { ACM_TABLE, DISCONNECTED_ROWS } from '../vendors/acm';
 
@@ -13,10 +13,10 @@ const OUTSIDE = {
   cloudApi: '192.0.2.7/32',
 };
 
-describe.each(FRAMEWORKS)('AcmHubSpokeRules in $name', (framework) => {
-  const { Hosts } = framework.lib;
+describe('AcmHubSpokeRules', () => {
+  const { Hosts } = core.lib;
   const synth = (props: object) =>
-    synthOne(framework, 'AcmHubSpokeRules', {
+    synthOne(core, 'AcmHubSpokeRules', {
       version: '2.6',
       ...placed(Hosts, OUTSIDE),
       allowAllOutbound: false,
@@ -42,17 +42,5 @@ describe.each(FRAMEWORKS)('AcmHubSpokeRules in $name', (framework) => {
     expect(output.groups.map((group) => group.name)).toEqual([own]);
     expect(openings(output.rules)).toEqual(openings(expected));
     expect(() => output.construct[other]).toThrow(new RegExp(`^Test/Rules: ${other}: .*lives elsewhere`));
-  });
-
-  test('names the owner of a group in another account', () => {
-    const { rules, raw } = synth({ spokes: Hosts.peerGroup('sg-0b1c2d3e', '111122223333') });
-    const inbound = rules.filter((rule) => rule.direction === 'in' && rule.peer === 'sg-0b1c2d3e');
-    expect(inbound.map((rule) => [rule.from, rule.owner]).sort()).toEqual([
-      [443, '111122223333'],
-      [6443, '111122223333'],
-    ]);
-    expect(rules.filter((rule) => rule.group !== 'hub')).toEqual([]);
-    // CloudFormation rejects the joined form, and Terraform plans a change without it: once for each of four rules.
-    expect(JSON.stringify(raw).split('111122223333/sg-0b1c2d3e').length - 1).toBe(framework.name === 'CDK' ? 0 : 4);
   });
 });

@@ -1,11 +1,6 @@
 // What the types cannot hold of the platforms' data.
 import { ruleDescription } from '../../lib/model/description';
-import { titleOf } from '../../lib/model/matrix';
-import { PLATFORMS } from '../../lib/catalog';
-
-const EDITIONS = Object.entries(PLATFORMS).flatMap(([page, platform]) =>
-  platform.editions.map((edition) => ({ name: `${page}: ${titleOf(platform, edition)}`, platform, edition })),
-);
+import { EDITIONS } from '../support/registry';
 
 describe.each(EDITIONS)('$name', ({ platform, edition: { rows, options, outsideParties, errata } }) => {
   test('has rows for all its parties and for no other', () => {

@@ -1,15 +1,16 @@
-// Every edition, with each of its options in turn, against the transcribed table and against a snapshot.
+// Every edition, against the transcribed table: with each option in turn, which is also held in a snapshot, and then
+// with options combined.
+import { core } from '../support/core';
 import { firewallLines, type Rule } from '../support/firewall';
 import { synthOne } from '../support/fixture';
-import { FRAMEWORKS } from '../support/frameworks';
 import { openings } from '../support/tables';
 import { TABLE_NAMES, VENDOR_TABLES } from '../vendors';
-import { outsidePartiesOf, propsOf, rowsOf, type VendorTable } from '../vendors/vendor-table';
+import { fullestOptions, outsidePartiesOf, propsOf, rowsOf, type VendorTable } from '../vendors/vendor-table';
 
 /** These are about a missing `version` or option, not about the rules. */
 const ACKNOWLEDGED = ['cluster-firewall:old-edition', 'cluster-firewall:undecided-option'];
 
-/** Compares both frameworks' rules with the table, and gives them as lines. Each outside party is a group named after it. */
+/** Compares the planned rules with the table, and gives them as lines. Each outside party is a group named after it. */
 function checkedLines(table: VendorTable, options: object) {
   const outside = outsidePartiesOf(table, options);
   const places = Object.fromEntries(outside.map((party) => [party, `sg-${party}`]));
@@ -20,16 +21,12 @@ function checkedLines(table: VendorTable, options: object) {
     ])
     .filter(({ group }) => table.roles.includes(group));
 
-  const [lines, otherLines] = FRAMEWORKS.map((framework) => {
-    const parties = Object.fromEntries(outside.map((party) => [party, framework.lib.Hosts.peerGroup(places[party])]));
-    const props = { ...propsOf(table, framework.lib, options, parties), allowAllOutbound: false };
-    const output = synthOne(framework, table.construct, { ...props, acknowledge: ACKNOWLEDGED });
-    expect(openings(output.rules)).toEqual(openings(expected));
-    expect(output.warnings).toEqual([]);
-    return firewallLines(output);
-  });
-  expect(otherLines).toEqual(lines);
-  return lines;
+  const parties = Object.fromEntries(outside.map((party) => [party, core.lib.Hosts.peerGroup(places[party])]));
+  const props = { ...propsOf(table, core.lib, options, parties), allowAllOutbound: false };
+  const output = synthOne(core, table.construct, { ...props, acknowledge: ACKNOWLEDGED });
+  expect({ options, open: openings(output.rules) }).toEqual({ options, open: openings(expected) });
+  expect(output.warnings).toEqual([]);
+  return firewallLines(output);
 }
 
 /** One line for the rules that differ only in their ends. A flow between roles is shown by its inbound half. */
@@ -42,6 +39,15 @@ function digest(lines: string[], roles: string[]) {
     ends.set(key, [...(ends.get(key) ?? []), direction === 'in' ? `${peer}>${group}` : `${group}>${peer}`]);
   }
   return [...ends].map(([key, pairs]) => `${key}: ${pairs.join(' ').replaceAll('sg-', '')}`).sort();
+}
+
+/** Every combination of the independent options, and each mode together with the options that open the most. */
+function combinationsOf(table: VendorTable) {
+  const independent = Object.entries(table.options).reduce<object[]>(
+    (sets, [option, values]) => sets.flatMap((set) => values.map((value) => ({ ...set, [option]: value }))),
+    [{}],
+  );
+  return [...independent, ...(table.modes ?? []).map((mode) => fullestOptions({ ...table, modes: [mode] }))];
 }
 
 describe.each(TABLE_NAMES)('%s', (name) => {
@@ -57,6 +63,10 @@ describe.each(TABLE_NAMES)('%s', (name) => {
 
   test('opens its table and nothing else', () => {
     expect(digest(baseLines, table.roles)).toMatchSnapshot();
+  });
+
+  test('and so it does with its options combined', () => {
+    for (const options of combinationsOf(table)) checkedLines(table, options);
   });
 
   const variations = [...singles, ...(table.modes ?? [])].filter((options) => Object.keys(options).length > 0);

@@ -1,5 +1,5 @@
+import { core } from '../support/core';
 import { synthOne } from '../support/fixture';
-import { FRAMEWORKS } from '../support/frameworks';
 import { openings, placed, transcribed } from '../support/tables';
 import { EMBEDDED_ETCD_ROWS, NFS_ROWS, originTable, outsideRows } from '../vendors/openshift';
 
@@ -14,9 +14,9 @@ const OUTSIDE = {
   sshClients: '192.0.2.8/32',
 };
 
-describe.each(FRAMEWORKS)('OpenShift in $name', (framework) => {
-  const { Hosts } = framework.lib;
-  const synth = (props: object) => synthOne(framework, 'OpenShiftClusterRules', { allowAllOutbound: false, ...props });
+describe('OpenShift', () => {
+  const { Hosts } = core.lib;
+  const synth = (props: object) => synthOne(core, 'OpenShiftClusterRules', { allowAllOutbound: false, ...props });
   const everyParty = { version: '1.5', ...placed(Hosts, OUTSIDE), apiPort: 8443, allowAllOutbound: false };
 
   test.each([
@@ -48,7 +48,7 @@ describe.each(FRAMEWORKS)('OpenShift in $name', (framework) => {
   });
 
   test("writes a load balancer's rules on its group", () => {
-    const { lines } = synthOne(framework, 'OpenShiftClusterRules', (fixture) => ({
+    const { lines } = synthOne(core, 'OpenShiftClusterRules', (fixture) => ({
       ...everyParty,
       apiLoadBalancer: Hosts.securityGroup(fixture.group('lb')),
     }));
@@ -70,14 +70,13 @@ describe.each(FRAMEWORKS)('OpenShift in $name', (framework) => {
       );
 
     test('creates and writes its own side alone', () => {
-      const output = synthOne(framework, construct, { ...everyParty, [other]: Hosts.cidrs('10.9.0.0/24') });
+      const output = synthOne(core, construct, { ...everyParty, [other]: Hosts.cidrs('10.9.0.0/24') });
       expect(output.groups.map((group) => group.name)).toEqual([own]);
       expect(openings(output.rules)).toEqual(openings(ownSide('10.9.0.0/24')));
-      expect(output.construct[own].node.id).toBe(own);
     });
 
     test("only refers to the other side's group", () => {
-      const output = synthOne(framework, construct, (fixture) => ({
+      const output = synthOne(core, construct, (fixture) => ({
         ...everyParty,
         [other]: Hosts.securityGroup(fixture.group('theirs')),
       }));
@@ -85,12 +84,12 @@ describe.each(FRAMEWORKS)('OpenShift in $name', (framework) => {
     });
 
     test('warns when the other side is omitted', () => {
-      expect(synthOne(framework, construct, everyParty).warning('missing-party')).toContain(`not set: ${other}.`);
+      expect(synthOne(core, construct, everyParty).warning('missing-party')).toContain(`not set: ${other}.`);
     });
   });
 
   test('masters that have no workers beside them let the clients into the ingress balancer', () => {
-    const { lines } = synthOne(framework, 'OpenShiftMasterRules', (fixture) => ({
+    const { lines } = synthOne(core, 'OpenShiftMasterRules', (fixture) => ({
       version: '4.22',
       mastersSchedulable: true,
       worker: Hosts.none(),
@@ -108,7 +107,7 @@ describe.each(FRAMEWORKS)('OpenShift in $name', (framework) => {
   ])('the two sides together are the whole cluster, and share no rule, in $version (%#)', (props) => {
     const [whole, masters, workers] = ['Cluster', 'Master', 'Worker'].map(
       (part) =>
-        synthOne(framework, `OpenShift${part}Rules`, (fixture) => ({
+        synthOne(core, `OpenShift${part}Rules`, (fixture) => ({
           ...everyParty,
           ...props,
           ...Object.fromEntries(

@@ -1,48 +1,11 @@
+import { core } from '../support/core';
 import { ruleLine } from '../support/firewall';
 import { synthOne } from '../support/fixture';
-import { FRAMEWORKS } from '../support/frameworks';
 import { openings, transcribed } from '../support/tables';
 
-// Rancher 2.0 node requirements, "Security group: rancher-nodes", row by row.
-const VENDOR_ROWS = [
-  'nodes in tcp 22 0.0.0.0/0',
-  'nodes in tcp 80 0.0.0.0/0',
-  'nodes in tcp 443 0.0.0.0/0',
-  'nodes in tcp 2376 0.0.0.0/0',
-  'nodes in tcp 2379-2380 nodes',
-  'nodes in udp 4789 nodes',
-  'nodes in tcp 6443 0.0.0.0/0',
-  'nodes in udp 8472 nodes',
-  'nodes in tcp 10250-10252 nodes',
-  'nodes in tcp 10256 nodes',
-  'nodes in tcp 30000-32767 0.0.0.0/0',
-  'nodes in udp 30000-32767 0.0.0.0/0',
-  'nodes out all 0.0.0.0/0',
-];
-
-describe.each(FRAMEWORKS)('RancherNodesSecurityGroup in $name', (framework) => {
-  const { Hosts, RancherNodesSecurityGroup } = framework.lib;
-  const synth = (props?: any) => synthOne(framework, 'RancherNodesSecurityGroup', props);
-
-  describe('as the whole program', () => {
-    const fixture = framework.emptyStack();
-    new RancherNodesSecurityGroup(fixture.stack);
-    const output = fixture.synth();
-
-    test("is the vendor's group exactly", () => {
-      expect(output.lines).toEqual([...VENDOR_ROWS].sort());
-      expect(output.groups).toEqual([expect.objectContaining({ vpc: undefined, groupName: undefined })]);
-      expect(output.groups[0].tags).toEqual({ 'cluster-firewall:role': 'nodes' });
-    });
-
-    test('lists what is open to the world, and says that it is in the default VPC', () => {
-      expect(output.warningIds).toEqual(['default-vpc', 'old-edition', 'open-to-world']);
-      expect(output.warning('open-to-world')).toContain(
-        '(0.0.0.0/0): tcp 22, tcp 2376, tcp 6443 from adminClients to nodes; ' +
-          'tcp 80, tcp 443, tcp 30000-32767, udp 30000-32767 from workloadClients to nodes.',
-      );
-    });
-  });
+describe('RancherNodesSecurityGroup', () => {
+  const { Hosts } = core.lib;
+  const synth = (props?: any) => synthOne(core, 'RancherNodesSecurityGroup', props);
 
   test('from 2.12 is the seventeen rows of that table, with a world that has IPv6', () => {
     const expected = `
@@ -55,17 +18,6 @@ describe.each(FRAMEWORKS)('RancherNodesSecurityGroup in $name', (framework) => {
     expect(output.lines).toEqual(transcribed(expected).map(ruleLine).sort());
     expect(output.warning('open-to-world')).toContain(
       '(0.0.0.0/0 and ::/0): tcp 22, tcp 2376, tcp 6443, tcp 8443 from',
-    );
-  });
-
-  test('gets what its table lacks from Rke2Rules', () => {
-    const fixture = framework.emptyStack();
-    const nodes = Hosts.securityGroup(
-      new RancherNodesSecurityGroup(fixture.stack, 'Nodes', { ...fixture.vpc(), version: '2.12' }),
-    );
-    new framework.lib.Rke2Rules(fixture.stack, 'Rke2', { server: nodes, agent: nodes, cni: 'cilium' });
-    expect(fixture.synth().lines).toEqual(
-      expect.arrayContaining(['nodes in tcp 4240 nodes', 'nodes in icmp 8/0 nodes']),
     );
   });
 
@@ -125,12 +77,6 @@ describe.each(FRAMEWORKS)('RancherNodesSecurityGroup in $name', (framework) => {
       (adminClients) => synth({ adminClients }).lines,
     );
     expect(between).toEqual(expect.arrayContaining([...first, ...last]));
-  });
-
-  test('takes a name and a description', () => {
-    const { groups, construct } = synth({ securityGroupName: 'rancher-nodes', description: 'R&D nodes' });
-    expect(groups[0]).toMatchObject({ groupName: 'rancher-nodes', description: 'R&D nodes' });
-    expect(construct.nodes).toBe(construct);
   });
 
   test.each([

@@ -1,5 +1,5 @@
+import { core } from '../support/core';
 import { synthOne } from '../support/fixture';
-import { FRAMEWORKS } from '../support/frameworks';
 import { openings, placed, transcribed } from '../support/tables';
 import { LOCAL_ROWS, NODE_DRIVER_ROWS, RANCHER_TABLE } from '../vendors/rancher';
 
@@ -12,9 +12,9 @@ const OUTSIDE = {
 };
 const PLACES = { ...OUTSIDE, catalog: ['35.160.43.145/32', '35.167.242.46/32', '52.33.59.17/32'] };
 
-describe.each(FRAMEWORKS)('RancherClusterRules in $name', (framework) => {
-  const { Hosts } = framework.lib;
-  const synth = (props?: any) => synthOne(framework, 'RancherClusterRules', props);
+describe('RancherClusterRules', () => {
+  const { Hosts } = core.lib;
+  const synth = (props?: any) => synthOne(core, 'RancherClusterRules', props);
   const closed = { version: '2.0', ...placed(Hosts, OUTSIDE), allowAllOutbound: false };
 
   test.each([

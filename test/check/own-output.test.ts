@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { missingOpenings } from '../properties/judge';
 import { program as anyProgram, runs, synthOrSkip } from '../properties/programs';
 import { checked, command, fileOf, findingsOf, roleFlags, tableFlags } from '../support/command';
+import { core } from '../support/core';
 import type { Acl, Entry, Rule } from '../support/firewall';
 import { type Framework, type Output, synthOne } from '../support/fixture';
 import { FRAMEWORKS } from '../support/frameworks';
@@ -18,9 +19,21 @@ const someOf = <T>(items: T[], count: number) => [...new Set(sample(fc.constantF
 const flagsOf = (program: Program) => [...tableFlags(program.constructs[0]), ...roleFlags(program)];
 
 function edited({ raw }: Output, edit: (copy: any) => void) {
-  const copy = structuredClone(raw);
+  const copy = JSON.parse(JSON.stringify(raw));
   edit(copy);
-  return JSON.parse(JSON.stringify(copy));
+  return copy;
+}
+
+/** Most of a check's time goes into the ACLs, so a case keeps only the ACL that it changes, if any. */
+function withOnlyAcls(output: Output, ...acls: Acl[]): Output {
+  const raw = edited(output, ({ Resources, resource }) => {
+    for (const { id, associationId, entries } of output.acls.filter((acl) => !acls.includes(acl))) {
+      if (Resources)
+        for (const each of [id, associationId, ...entries.map((entry) => entry.id)]) Resources[each] = undefined;
+      else resource.aws_network_acl[id] = resource.aws_network_acl_association[associationId] = undefined;
+    }
+  });
+  return { ...output, raw, acls };
 }
 
 const withoutRule = (output: Output, { id, direction }: Rule) =>
@@ -108,8 +121,10 @@ describe.each(FRAMEWORKS)('in $name', (framework) => {
     const table = VENDOR_TABLES[name];
     const program = wholeCluster(name);
     let output: Output;
+    let groupsAlone: Output;
     beforeAll(() => {
       output = synthProgram(framework, program);
+      groupsAlone = withOnlyAcls(output);
     });
 
     test('is clean with every party, closed outbound and ACLs, whether or not the parties are placed', () => {
@@ -130,7 +145,7 @@ describe.each(FRAMEWORKS)('in $name', (framework) => {
       const without = <T>(items: T[], item: T) => items.filter((each) => each !== item);
       let missed = 0;
       for (const rule of someOf(output.rules, 8)) {
-        const found = findingsOf([withoutRule(output, rule)], flagsOf(program));
+        const found = findingsOf([withoutRule(groupsAlone, rule)], flagsOf(program));
         if (found.length === 0) {
           const group = output.groups.find((each) => each.name === rule.group)!;
           const rivals = without(output.rules, rule).filter(
@@ -161,7 +176,7 @@ describe.each(FRAMEWORKS)('in $name', (framework) => {
         output.acls.flatMap((each) => each.entries.map((one) => [each, one] as const)),
         5,
       )) {
-        const found = findingsOf([withoutEntry(output, acl, entry)], flagsOf(program));
+        const found = findingsOf([withoutEntry(withOnlyAcls(output, acl), acl, entry)], flagsOf(program));
         if (found.length === 0) {
           expect(
             missingOpenings(intent, { ...output, acls: [{ ...acl, entries: without(acl.entries, entry) }] }),
@@ -186,9 +201,17 @@ describe.each(FRAMEWORKS)('in $name', (framework) => {
           expect.stringMatching(
             `^excess \\S*${id} ${WAYS[each.direction]} ${each.protocol} ${each.port} ${each.range}$`,
           );
-        expect(checked([withRule(output, group.id, each)], flagsOf(program))).toEqual([line(group.id)]);
-        expect(checked([withEntry(output, acl.id, each)], flagsOf(program))).toEqual([line(acl.id)]);
+        expect(checked([withRule(groupsAlone, group.id, each)], flagsOf(program))).toEqual([line(group.id)]);
+        expect(checked([withEntry(withOnlyAcls(output, acl), acl.id, each)], flagsOf(program))).toEqual([line(acl.id)]);
       }
+    });
+
+    test('the call that the report ends with writes the same rules again', () => {
+      const report = command('check', [fileOf(groupsAlone.raw)], flagsOf(program)).output;
+      // The call is the same text for each framework. The tests below run one in the framework itself.
+      expect(synthCall(core, callOf(report)).lines).toEqual(
+        output.lines.map((line) => line.replaceAll('Cluster.', '')).sort(),
+      );
     });
   });
 
@@ -278,13 +301,4 @@ describe.each(FRAMEWORKS)('in $name', (framework) => {
       expect(synthCall(framework, filled).acls).toHaveLength(1);
     },
   );
-
-  test.each(TABLE_NAMES)('the call that the report ends with writes the same rules again, for %s', (name) => {
-    const program = { ...wholeCluster(name), networkAcls: false };
-    const output = synthProgram(framework, program);
-    const report = command('check', [fileOf(output.raw)], flagsOf(program)).output;
-    expect(synthCall(framework, callOf(report)).lines).toEqual(
-      output.lines.map((line) => line.replaceAll('Cluster.', '')).sort(),
-    );
-  });
 });

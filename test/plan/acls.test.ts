@@ -1,7 +1,7 @@
 import { holds } from '../support/addresses';
+import { core } from '../support/core';
 import { entryLine } from '../support/firewall';
 import { type Fixture, synthOne } from '../support/fixture';
-import { FRAMEWORKS } from '../support/frameworks';
 import { aclPasses, type Packet } from '../support/packets';
 import { placed, transcribed } from '../support/tables';
 import { NODE_DRIVER_ROWS, RANCHER_TABLE } from '../vendors/rancher';
@@ -22,12 +22,12 @@ const PACKETS: Packet[] = [
   { protocol: 50, port: 0 },
 ];
 
-describe.each(FRAMEWORKS)('network ACLs in $name', (framework) => {
-  const { Hosts, Ports } = framework.lib;
+describe('network ACLs', () => {
+  const { Hosts, Ports } = core.lib;
   const inSubnets = (fixture: Fixture, ranges: string[]) =>
     Hosts.subnets(...ranges.map((range) => fixture.subnet(`net-${range.split('.')[2]}`, range)));
   const rancher = (props: object = {}, layout = layoutFrom(0)) =>
-    synthOne(framework, 'RancherClusterRules', (fixture) => ({
+    synthOne(core, 'RancherClusterRules', (fixture) => ({
       version: '2.0',
       ...Object.fromEntries(ROLES.map((role) => [role, inSubnets(fixture, layout[role])])),
       ...placed(Hosts, OUTSIDE),
@@ -38,7 +38,7 @@ describe.each(FRAMEWORKS)('network ACLs in $name', (framework) => {
       ...props,
     }));
   const hub = (props: object | ((fixture: Fixture) => object) = {}) =>
-    synthOne(framework, 'AcmHubSpokeRules', (fixture) => ({
+    synthOne(core, 'AcmHubSpokeRules', (fixture) => ({
       hub: inSubnets(fixture, ['10.0.0.0/24']),
       spokes: Hosts.none(),
       networkAcls: true,
@@ -151,11 +151,6 @@ describe.each(FRAMEWORKS)('network ACLs in $name', (framework) => {
       );
     });
 
-    test('say so if tokens keep entries from merging', () => {
-      const props = (fixture: Fixture) => ({ spokes: Hosts.union(spokes(9), Hosts.cidrs(fixture.parameter('More'))) });
-      expect(() => hub(props)).toThrow('2 of the entries name tokens');
-    });
-
     test('fit a raised one', () => {
       expect(hub({ spokes: spokes(19), quotas: { entriesPerAcl: 40 } }).acls[0].entries).toHaveLength(2 * 39);
     });
@@ -215,11 +210,6 @@ describe.each(FRAMEWORKS)('network ACLs in $name', (framework) => {
     expect(output.aclLines('net-7')).not.toContain('out 6 22 10.0.0.0/24');
   });
 
-  test('hold a token range as it is', () => {
-    const lines = hub((fixture) => ({ spokes: Hosts.cidrs(fixture.parameter('Spokes')) })).aclLines('net-0');
-    expect(lines).toContainEqual(expect.stringMatching(/^in 6 443 (Spokes|\$\{var\.Spokes\})$/));
-  });
-
   test('with open outbound, admit replies from anywhere and name the ports that this exposes', () => {
     const output = rancher({ allowAllOutbound: true });
     expect(output.aclLines('net-0')).toEqual([
@@ -268,18 +258,6 @@ describe.each(FRAMEWORKS)('network ACLs in $name', (framework) => {
       /^Test\/Rules: networkAcls is true, but no cluster role has a subnet/,
     ],
   ])('refuse %s', (_, props, message) => {
-    expect(() => hub(props)).toThrow(message);
-  });
-
-  test.each([
-    ['natGateway', /^Test\/Rules: hub: subnet Test\/used holds the NAT gateway Other\/Nat/],
-    ['ownAcl', /^Test\/Rules: hub: subnet Test\/used already gets a network ACL from Other\/Own/],
-  ] as const)('refuse a subnet that the app gives a %s', (occupant, message) => {
-    const props = (fixture: Fixture) => {
-      const subnet = fixture.subnet('used', '10.0.9.0/24');
-      fixture.sibling('Other')[occupant](subnet);
-      return { hub: Hosts.subnets(subnet) };
-    };
     expect(() => hub(props)).toThrow(message);
   });
 });

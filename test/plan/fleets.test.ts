@@ -1,6 +1,6 @@
 import { holds } from '../support/addresses';
+import { core } from '../support/core';
 import { type Fixture, type Output, synthOne } from '../support/fixture';
-import { FRAMEWORKS } from '../support/frameworks';
 
 /** /28s with gaps between them, in no order. */
 const scattered = (count: number) =>
@@ -15,10 +15,10 @@ const admitted = ({ rules }: Output) =>
     .map(({ peer }) => peer)
     .sort();
 
-describe.each(FRAMEWORKS)('fleets in $name', (framework) => {
-  const { Hosts, AcmHubSpokeRules } = framework.lib;
+describe('fleets', () => {
+  const { Hosts, AcmHubSpokeRules } = core.lib;
   const hub = (props: object | ((fixture: Fixture) => object)) =>
-    synthOne(framework, 'AcmHubSpokeRules', (fixture) => ({
+    synthOne(core, 'AcmHubSpokeRules', (fixture) => ({
       version: '2.6',
       ...(typeof props === 'function' ? props(fixture) : props),
     }));
@@ -103,15 +103,6 @@ describe.each(FRAMEWORKS)('fleets in $name', (framework) => {
     ])('refuses %j and %j', (maxRanges, cidrs, message) => {
       expect(() => hub({ spokes: Hosts.covering(maxRanges, cidrs) })).toThrow(`Test/Rules: spokes: ${message}`);
     });
-
-    test('refuses tokens', () => {
-      const refusal = (listOf: (fixture: Fixture) => string[]) => () =>
-        hub((fixture) => ({ spokes: Hosts.covering(25, listOf(fixture)) }));
-      expect(refusal((fixture) => [fixture.parameter('Spoke')])).toThrow(
-        /^Test\/Rules: spokes: .* is a token.*Hosts\.union/,
-      );
-      expect(refusal((fixture) => fixture.listParameter('Spokes'))).toThrow('is a list token');
-    });
   });
 
   describe('a quota error', () => {
@@ -160,7 +151,7 @@ describe.each(FRAMEWORKS)('fleets in $name', (framework) => {
     });
 
     test('names the construct whose party it is', () => {
-      const fixture = framework.emptyStack();
+      const fixture = core.emptyStack();
       fixture.vpc();
       const { hub: group } = new AcmHubSpokeRules(fixture.stack, 'Owner', { spokes: Hosts.none() });
       new AcmHubSpokeRules(fixture.stack, 'Guest', {

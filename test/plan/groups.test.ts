@@ -1,9 +1,9 @@
-import { type Fixture, synthOne } from '../support/fixture';
-import { FRAMEWORKS } from '../support/frameworks';
+import { core } from '../support/core';
+import { type Fixture, type Output, synthOne } from '../support/fixture';
 
-describe.each(FRAMEWORKS)('security groups in $name', (framework) => {
-  const { Hosts, Ports } = framework.lib;
-  const acm = (props?: object | ((fixture: Fixture) => object)) => synthOne(framework, 'AcmHubSpokeRules', props);
+describe('security groups', () => {
+  const { Hosts, Ports } = core.lib;
+  const acm = (props?: object | ((fixture: Fixture) => object)) => synthOne(core, 'AcmHubSpokeRules', props);
   const peersOf443 = (output: { lines: string[] }) =>
     output.lines.filter((line) => line.startsWith('hub in tcp 443 ')).map((line) => line.slice(15));
   const toHub = (ports: unknown[], purpose = 'Test', source = Hosts.cidrs('192.0.2.1')) => ({
@@ -64,21 +64,6 @@ describe.each(FRAMEWORKS)('security groups in $name', (framework) => {
       );
       expect(() => output.construct.hub).toThrow(/hub: the role was given 2 security groups/);
     });
-
-    test('a token is one peer however often it is read, and a lazy text is that text', () => {
-      const output = acm((fixture) => {
-        const range = fixture.parameter('Range');
-        return { spokes: Hosts.cidrs(range, fixture.lazy(range), fixture.lazy('10.0.0.1'), '10.0.0.1/32') };
-      });
-      expect(peersOf443(output)).toHaveLength(2);
-      expect(peersOf443(output)).toContain('10.0.0.1/32');
-    });
-
-    test('a token from ipv6Cidrs goes in the IPv6 field', () => {
-      const { raw, lines } = acm((fixture) => ({ spokes: Hosts.ipv6Cidrs(fixture.parameter('Range')) }));
-      expect(JSON.stringify(raw)).toMatch(/"CidrIpv6":\{"Ref":"Range"\}|"cidr_ipv6":"\$\{var\.Range\}"/);
-      expect(lines).toContain('hub out all ::/0');
-    });
   });
 
   describe('outbound', () => {
@@ -128,7 +113,7 @@ describe.each(FRAMEWORKS)('security groups in $name', (framework) => {
     });
 
     test('have both kinds of ICMP between groups in a dual-stack subnet', () => {
-      const { lines } = synthOne(framework, 'AcmHubSpokeRules', (fixture) => ({
+      const { lines } = synthOne(core, 'AcmHubSpokeRules', (fixture) => ({
         hub: Hosts.subnets(fixture.subnet('a', '10.0.0.0/24', '2001:db8::/64')),
         extraFlows: [
           { source: Hosts.role('spokes'), destination: Hosts.role('hub'), ports: [Ports.icmp(8)], purpose: 'Ping' },
@@ -164,31 +149,16 @@ describe.each(FRAMEWORKS)('security groups in $name', (framework) => {
       expect(descriptionOf('監視')).toEqual([undefined]);
       expect(descriptionOf('x'.repeat(300))).toEqual(['x'.repeat(255)]);
     });
-
-    test('are never evaluated', () => {
-      expect(descriptionOf('{{resolve:ssm:secret}}')).toEqual(['{ {resolve:ssm:secret}}']);
-      expect(descriptionOf('${file(x)}')).toEqual([framework.name === 'CDK' ? '${file(x)}' : '$${file(x)}']);
-    });
   });
 
   describe('IDs', () => {
-    const idsOf = ({ rules }: { rules: { id?: string }[] }) => rules.flatMap((rule) => rule.id ?? []).sort();
+    const idsOf = ({ rules }: Output) => rules.map((rule) => rule.id).sort();
 
     test('stay when a peer is added', () => {
       const before = idsOf(acm({ spokes: Hosts.cidrs('10.0.11.1'), allowAllOutbound: false }));
       const after = idsOf(acm({ spokes: Hosts.cidrs('10.0.1.11', '10.0.11.1'), allowAllOutbound: false }));
       expect(after).toEqual(expect.arrayContaining(before));
       expect([before.length, after.length]).toEqual([4, 8]);
-    });
-
-    test("depend on neither purposes, positions nor tokens' numbers", () => {
-      const ids = (names: string[], purpose: string) =>
-        idsOf(
-          acm((it) => ({
-            extraFlows: names.map((name) => toHub([Ports.tcp(7)], purpose, Hosts.cidrs(it.parameter(name)))),
-          })),
-        );
-      expect(ids(['A', 'B'], 'One')).toEqual(ids(['B', 'A'], 'Another'));
     });
   });
 

@@ -1,17 +1,19 @@
-import type { Fixture } from '../support/fixture';
+import { core } from '../support/core';
+import type { Fixture, Framework } from '../support/fixture';
 import { FRAMEWORKS } from '../support/frameworks';
 
-describe.each(FRAMEWORKS)('sharing in $name', (framework) => {
+function stackWithVpc(framework: Framework) {
+  const fixture = framework.emptyStack();
+  return { fixture, vpc: fixture.vpc() };
+}
+
+describe.each([core, ...FRAMEWORKS])('sharing in $name', (framework) => {
   const { Hosts, AcmHubSpokeRules, OpenShiftClusterRules, RancherNodesSecurityGroup } = framework.lib;
-  const withVpc = () => {
-    const fixture = framework.emptyStack();
-    return { fixture, vpc: fixture.vpc() };
-  };
   const spokes = Hosts.cidrs('10.9.0.0/16');
 
   /** An ACM hub on the workers of an OpenShift cluster. */
   const hubOnCluster = (order: string[], acmProps: object = {}, share = ['group', 'subnet']) => {
-    const { fixture } = withVpc();
+    const { fixture } = stackWithVpc(framework);
     const common = { sshClients: Hosts.cidrs('192.0.2.0/24'), networkAcls: true, allowAllOutbound: false };
     const subnet = (name: string, range: string) => Hosts.subnets(fixture.subnet(name, range));
     const parts = { group: Hosts.securityGroup(fixture.group('nodes')), subnet: subnet('a', '10.0.0.0/24') };
@@ -72,7 +74,7 @@ describe.each(FRAMEWORKS)('sharing in $name', (framework) => {
   });
 
   test("an open group of ours stays open, for a second construct's IPv6 too", () => {
-    const { fixture } = withVpc();
+    const { fixture } = stackWithVpc(framework);
     const { worker } = new OpenShiftClusterRules(fixture.stack);
     new AcmHubSpokeRules(fixture.stack, 'Hub', {
       hub: Hosts.securityGroup(worker),
@@ -104,7 +106,7 @@ describe.each(FRAMEWORKS)('sharing in $name', (framework) => {
 
   test('two groups of one VPC cannot share a name, in any case', () => {
     const synth = (isSameVpc: boolean) => {
-      const { fixture, vpc } = withVpc();
+      const { fixture, vpc } = stackWithVpc(framework);
       new RancherNodesSecurityGroup(fixture.stack, 'A', { ...vpc, securityGroupName: 'nodes' });
       const second = new RancherNodesSecurityGroup(fixture.stack, 'B', {
         ...(isSameVpc ? vpc : fixture.vpc('Other')),
@@ -125,13 +127,13 @@ describe.each(FRAMEWORKS)('sharing in $name', (framework) => {
         .map((rule) => rule.id);
 
     test('ours stays on our group, even against a range with host bits', () => {
-      const { fixture } = withVpc();
+      const { fixture } = stackWithVpc(framework);
       fixture.ownRule('Theirs', new AcmHubSpokeRules(fixture.stack, 'Rules', { spokes }).hub, 443, '10.9.0.1/16');
       expect(idsOf443(fixture)).toEqual([expect.stringMatching(/^Rules_?hub/)]);
     });
 
     test('theirs stays on their group', () => {
-      const { fixture } = withVpc();
+      const { fixture } = stackWithVpc(framework);
       const group = fixture.group('mine');
       new AcmHubSpokeRules(fixture.stack, 'Rules', { hub: Hosts.securityGroup(group), spokes });
       fixture.ownRule('Theirs', group, 443, '10.9.0.0/16');
@@ -139,7 +141,7 @@ describe.each(FRAMEWORKS)('sharing in $name', (framework) => {
     });
 
     test('theirs count toward the quota', () => {
-      const { fixture } = withVpc();
+      const { fixture } = stackWithVpc(framework);
       const { hub } = new AcmHubSpokeRules(fixture.stack, 'Rules', { spokes, quotas: { rulesPerGroup: 2 } });
       fixture.ownRule('Theirs', hub, 80, '10.9.0.0/16');
       expect(() => fixture.synth()).toThrow(
@@ -148,48 +150,62 @@ describe.each(FRAMEWORKS)('sharing in $name', (framework) => {
     });
   });
 
-  describe('across stacks', () => {
-    test.each(['before', 'after'])(
-      "rules for another stack's group go in the calling stack, which comes %s it",
-      (order) => {
-        const first = framework.emptyStack();
-        const second = first.sibling('Second');
-        const [caller, home] = order === 'before' ? [first, second] : [second, first];
-        home.vpc();
-        const sshClients = Hosts.cidrs('192.0.2.0/24');
-        const { worker } = new OpenShiftClusterRules(home.stack, 'Cluster', { sshClients, allowAllOutbound: false });
-        new AcmHubSpokeRules(caller.stack, 'Hub', { hub: Hosts.securityGroup(worker), spokes, sshClients });
+  test.each([
+    ['natGateway', /^Test\/Rules: hub: subnet Test\/used holds the NAT gateway Other\/Nat/],
+    ['ownAcl', /^Test\/Rules: hub: subnet Test\/used already gets a network ACL from Other\/Own/],
+  ] as const)('a subnet that the app gives a %s cannot get our ACL', (occupant, message) => {
+    const { fixture } = stackWithVpc(framework);
+    const subnet = fixture.subnet('used', '10.0.9.0/24');
+    fixture.sibling('Other')[occupant](subnet);
+    new AcmHubSpokeRules(fixture.stack, 'Rules', { hub: Hosts.subnets(subnet), spokes, networkAcls: true });
+    expect(() => fixture.synth()).toThrow(message);
+  });
+});
 
-        const { lines, rules } = caller.synth();
-        expect(lines.map((line) => line.replace(/^\S+ /, ''))).toEqual(
-          ['in tcp 443', 'in tcp 6443', 'out tcp 443', 'out tcp 6443'].map((rule) => `${rule} 10.9.0.0/16`),
-        );
-        expect(rules[0].group).toMatch(/Fn::ImportValue|Fn::GetStackOutput|terraform_remote_state/);
-        expect(home.synth().lines).toContain('worker in tcp 22 192.0.2.0/24');
-        expect(JSON.stringify(home.synth().raw)).not.toMatch(/10\.9\.0\.0|Fn::ImportValue|terraform_remote_state/);
-      },
-    );
+describe.each(FRAMEWORKS)('across stacks in $name', (framework) => {
+  const { Hosts, AcmHubSpokeRules, OpenShiftClusterRules } = framework.lib;
+  const spokes = Hosts.cidrs('10.9.0.0/16');
 
-    test("ACLs go on another stack's subnets", () => {
-      const { fixture, vpc } = withVpc();
-      const caller = fixture.sibling('Caller');
-      const hub = Hosts.subnets(fixture.subnet('a', '10.0.0.0/24'));
-      new AcmHubSpokeRules(caller.stack, 'Hub', { ...vpc, hub, spokes, networkAcls: true });
-      expect(caller.synth().acls.map((acl) => acl.subnet)).toEqual([
-        expect.stringMatching(/Fn::ImportValue|Fn::GetStackOutput|terraform_remote_state/),
-      ]);
-      expect(fixture.synth().acls).toEqual([]);
-    });
+  test.each(['before', 'after'])(
+    "rules for another stack's group go in the calling stack, which comes %s it",
+    (order) => {
+      const first = framework.emptyStack();
+      const second = first.sibling('Second');
+      const [caller, home] = order === 'before' ? [first, second] : [second, first];
+      home.vpc();
+      const sshClients = Hosts.cidrs('192.0.2.0/24');
+      const { worker } = new OpenShiftClusterRules(home.stack, 'Cluster', { sshClients, allowAllOutbound: false });
+      new AcmHubSpokeRules(caller.stack, 'Hub', { hub: Hosts.securityGroup(worker), spokes, sshClients });
 
-    test.each([
-      ['a construct', (fixture: Fixture) => Hosts.subnets(fixture.subnet('a', '10.0.0.0/24'))],
-      ['an ID', () => Hosts.subnet('subnet-1', '10.0.0.0/24')],
-    ])('one subnet, given as %s, cannot get ACLs from two', (_, subnet) => {
-      const { fixture, vpc } = withVpc();
-      const props = { ...vpc, hub: subnet(fixture), spokes, networkAcls: true };
-      new AcmHubSpokeRules(fixture.stack, 'Hub', props);
-      new AcmHubSpokeRules(fixture.sibling('Second').stack, 'Hub', props);
-      expect(() => fixture.synth()).toThrow(/^Test\/Hub: hub: subnet \S+ also gets a network ACL from Second\/Hub/);
-    });
+      const { lines, rules } = caller.synth();
+      expect(lines.map((line) => line.replace(/^\S+ /, ''))).toEqual(
+        ['in tcp 443', 'in tcp 6443', 'out tcp 443', 'out tcp 6443'].map((rule) => `${rule} 10.9.0.0/16`),
+      );
+      expect(rules[0].group).toMatch(/Fn::ImportValue|Fn::GetStackOutput|terraform_remote_state/);
+      expect(home.synth().lines).toContain('worker in tcp 22 192.0.2.0/24');
+      expect(JSON.stringify(home.synth().raw)).not.toMatch(/10\.9\.0\.0|Fn::ImportValue|terraform_remote_state/);
+    },
+  );
+
+  test("ACLs go on another stack's subnets", () => {
+    const { fixture, vpc } = stackWithVpc(framework);
+    const caller = fixture.sibling('Caller');
+    const hub = Hosts.subnets(fixture.subnet('a', '10.0.0.0/24'));
+    new AcmHubSpokeRules(caller.stack, 'Hub', { ...vpc, hub, spokes, networkAcls: true });
+    expect(caller.synth().acls.map((acl) => acl.subnet)).toEqual([
+      expect.stringMatching(/Fn::ImportValue|Fn::GetStackOutput|terraform_remote_state/),
+    ]);
+    expect(fixture.synth().acls).toEqual([]);
+  });
+
+  test.each([
+    ['a construct', (fixture: Fixture) => Hosts.subnets(fixture.subnet('a', '10.0.0.0/24'))],
+    ['an ID', () => Hosts.subnet('subnet-1', '10.0.0.0/24')],
+  ])('one subnet, given as %s, cannot get ACLs from two', (_, subnet) => {
+    const { fixture, vpc } = stackWithVpc(framework);
+    const props = { ...vpc, hub: subnet(fixture), spokes, networkAcls: true };
+    new AcmHubSpokeRules(fixture.stack, 'Hub', props);
+    new AcmHubSpokeRules(fixture.sibling('Second').stack, 'Hub', props);
+    expect(() => fixture.synth()).toThrow(/^Test\/Hub: hub: subnet \S+ also gets a network ACL from Second\/Hub/);
   });
 });

@@ -1,6 +1,7 @@
+import { core } from '../support/core';
 import { FRAMEWORKS } from '../support/frameworks';
 
-describe.each(FRAMEWORKS)('the VPC in $name', (framework) => {
+describe.each([core, ...FRAMEWORKS])('the VPC in $name', (framework) => {
   const { Hosts, AcmHubSpokeRules } = framework.lib;
   const vpcsOf = (fixture) => [...new Set(fixture.synth().groups.map((group) => group.vpc))];
 

@@ -1,10 +1,10 @@
+import { core } from '../support/core';
 import { synthOne } from '../support/fixture';
-import { FRAMEWORKS } from '../support/frameworks';
 
-describe.each(FRAMEWORKS)('warnings in $name', (framework) => {
-  const { Hosts, Ports } = framework.lib;
-  const acm = (props?: object) => synthOne(framework, 'AcmHubSpokeRules', { version: '2.6', ...props });
-  const rancher = (props?: object) => synthOne(framework, 'RancherClusterRules', { version: '2.0', ...props });
+describe('warnings', () => {
+  const { Hosts, Ports } = core.lib;
+  const acm = (props?: object) => synthOne(core, 'AcmHubSpokeRules', { version: '2.6', ...props });
+  const rancher = (props?: object) => synthOne(core, 'RancherClusterRules', { version: '2.0', ...props });
 
   test('one warning names all the missing parties, and Hosts.none() silences it', () => {
     const output = rancher();

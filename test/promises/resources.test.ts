@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { brokenResources, resourcesFile } from '../../scripts/baseline';
 import { readJson } from '../../scripts/project';
-import { SCENARIOS } from '../support/scenarios';
+import { CONSTRUCTS } from '../support/registry';
 import * as cdk from './cdk-app';
 import * as cdktf from './cdktf-app';
 import { scratch } from '../support/scratch';
@@ -24,7 +24,7 @@ describe.each([
 
   test('have a group of each construct', () => {
     const ids = Object.keys(released).join();
-    expect(Object.keys(SCENARIOS).filter((construct) => !ids.includes(construct))).toEqual([]);
+    expect(CONSTRUCTS.filter((construct) => !ids.includes(construct))).toEqual([]);
   });
 });
 

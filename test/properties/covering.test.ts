@@ -3,8 +3,8 @@ import { parseCidr } from '../../lib/model/cidr';
 import { coverOf } from '../../lib/model/covering';
 import { addressAt, holds, spanOf } from '../support/addresses';
 import { quotaViolations } from '../support/aws-limits';
+import { core } from '../support/core';
 import { synthOne } from '../support/fixture';
-import { FRAMEWORKS } from '../support/frameworks';
 import { runs } from './programs';
 
 const sizeOf = (range: string) => spanOf(range).last - spanOf(range).first + 1n;
@@ -57,65 +57,60 @@ test.each(['10.7.0.0/24', '0.0.0.0/0', '2001:db8::/32'])(
         expect(cover).toHaveLength(fewest.indexOf(fewest[maxRanges]));
         expect(others.ipv4 + others.ipv6).toBe(totalOf(cover) - BigInt(wanted.filter(Boolean).length) * cell);
       }),
-      runs(60),
+      runs(100),
     );
   },
 );
 
-test.each(FRAMEWORKS)(
-  'in $name, the coverings that a quota error proposes fit, and admit what it says',
-  (framework) => {
-    const { Hosts } = framework.lib;
-    const fleets = fc.record({
-      ingressClients: rangesIn('172.24.0.0/16', 90),
-      nodePortClients: rangesIn('2001:db8::/32', 60),
-      sshClients: rangesIn('100.70.0.0/16', 12),
-    });
-    fc.assert(
-      fc.property(fleets, fc.boolean(), fc.boolean(), (listed, networkAcls, allowAllOutbound) => {
-        const synth = (maxRanges: Record<string, number>) =>
-          synthOne(framework, 'RancherClusterRules', (fixture) => ({
-            server: Hosts.cidrs('203.0.113.10'),
-            ...Object.fromEntries(
-              ['etcd', 'controlPlane', 'worker'].map((role, at) => [
-                role,
-                Hosts.subnets(fixture.subnet(role, `10.0.${at}.0/24`)),
-              ]),
-            ),
-            ...Object.fromEntries(
-              Object.entries(listed).map(([name, ranges]) => [
-                name,
-                name in maxRanges ? Hosts.covering(maxRanges[name], ranges) : Hosts.cidrs(...ranges),
-              ]),
-            ),
-            networkAcls,
-            allowAllOutbound,
-            quotas: { entriesPerAcl: 40 },
-          }));
+test('the coverings that a quota error proposes fit, and admit what it says', () => {
+  const { Hosts } = core.lib;
+  const fleets = fc.record({
+    ingressClients: rangesIn('172.24.0.0/16', 90),
+    nodePortClients: rangesIn('2001:db8::/32', 60),
+    sshClients: rangesIn('100.70.0.0/16', 12),
+  });
+  fc.assert(
+    fc.property(fleets, fc.boolean(), fc.boolean(), (listed, networkAcls, allowAllOutbound) => {
+      const synth = (maxRanges: Record<string, number>) =>
+        synthOne(core, 'RancherClusterRules', (fixture) => ({
+          server: Hosts.cidrs('203.0.113.10'),
+          ...Object.fromEntries(
+            ['etcd', 'controlPlane', 'worker'].map((role, at) => [
+              role,
+              Hosts.subnets(fixture.subnet(role, `10.0.${at}.0/24`)),
+            ]),
+          ),
+          ...Object.fromEntries(
+            Object.entries(listed).map(([name, ranges]) => [
+              name,
+              name in maxRanges ? Hosts.covering(maxRanges[name], ranges) : Hosts.cidrs(...ranges),
+            ]),
+          ),
+          networkAcls,
+          allowAllOutbound,
+          quotas: { entriesPerAcl: 40 },
+        }));
 
-        // An error speaks for the parties that it names. Another may be next.
-        const maxRanges: Record<string, number> = {};
-        const admitted: Record<string, string> = {};
-        for (let errors = 0; ; errors++) {
-          try {
-            const output = synth(maxRanges);
-            fc.pre(errors > 0);
-            expect(quotaViolations(output, { rulesPerGroup: 60, entriesPerAcl: 40 })).toEqual([]);
-            for (const [name, others] of Object.entries(admitted)) {
-              const warning = output.warnings.find((text) => text.includes(`Hosts.covering of ${name}`));
-              expect(/admits (.*) besides/.exec(warning ?? '')?.[1] ?? 'no other address').toBe(others);
-            }
-            return;
-          } catch (error) {
-            const calls = [
-              ...String(error).matchAll(/of (\w+) as Hosts\.covering\((\d+), .*? admit (.*?)(?: too)?\. /g),
-            ];
-            if (calls.length === 0 || calls.some(([, name]) => name in maxRanges)) throw error;
-            for (const [, name, count, others] of calls) [maxRanges[name], admitted[name]] = [Number(count), others];
+      // An error speaks for the parties that it names. Another may be next.
+      const maxRanges: Record<string, number> = {};
+      const admitted: Record<string, string> = {};
+      for (let errors = 0; ; errors++) {
+        try {
+          const output = synth(maxRanges);
+          fc.pre(errors > 0);
+          expect(quotaViolations(output, { rulesPerGroup: 60, entriesPerAcl: 40 })).toEqual([]);
+          for (const [name, others] of Object.entries(admitted)) {
+            const warning = output.warnings.find((text) => text.includes(`Hosts.covering of ${name}`));
+            expect(/admits (.*) besides/.exec(warning ?? '')?.[1] ?? 'no other address').toBe(others);
           }
+          return;
+        } catch (error) {
+          const calls = [...String(error).matchAll(/of (\w+) as Hosts\.covering\((\d+), .*? admit (.*?)(?: too)?\. /g)];
+          if (calls.length === 0 || calls.some(([, name]) => name in maxRanges)) throw error;
+          for (const [, name, count, others] of calls) [maxRanges[name], admitted[name]] = [Number(count), others];
         }
-      }),
-      runs(8),
-    );
-  },
-);
+      }
+    }),
+    runs(40),
+  );
+});

@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { quotaViolations } from '../support/aws-limits';
-import { cdk } from '../support/cdk';
-import { cdktf } from '../support/cdktf';
-import { type Firewall, firewallLines } from '../support/firewall';
+import { core } from '../support/core';
+import type { Firewall } from '../support/firewall';
 import { FRAMEWORKS } from '../support/frameworks';
 import { Intent } from '../support/intent';
 import { LIST_SIZE, type Program, synthProgram } from '../support/program';
@@ -11,12 +10,11 @@ import { TABLE_NAMES } from '../vendors';
 import { aclLeaks, blockedFlows, groupLeaks, missingOpenings } from './judge';
 import { program, runs, synthOrSkip } from './programs';
 
-describe("each flow and its reply pass, nothing else does, both frameworks agree, and AWS's limits hold", () => {
+describe("each flow and its reply pass, nothing else does, and AWS's limits hold", () => {
   const expectSound = (each: Program, synth: typeof synthOrSkip) => {
     const intent = new Intent(each);
     // Each synthesis is held to the limits that need no quota.
-    const output = synth(cdk, each);
-    expect(firewallLines(synthProgram(cdktf, each))).toEqual(firewallLines(output));
+    const output = synth(core, each);
     expect(quotaViolations(output, each.quotas, LIST_SIZE)).toEqual([]);
 
     expect(output.groups.map(({ name }) => name).sort()).toEqual(intent.groups);
@@ -28,7 +26,7 @@ describe("each flow and its reply pass, nothing else does, both frameworks agree
   test('in any program', () => {
     fc.assert(
       fc.property(program, (each) => expectSound(each, synthOrSkip)),
-      runs(60),
+      runs(200),
     );
   });
 
@@ -36,21 +34,21 @@ describe("each flow and its reply pass, nothing else does, both frameworks agree
   test.each(TABLE_NAMES)('with every party of %s', (table) => expectSound(wholeCluster(table), synthProgram));
 });
 
-test.each(FRAMEWORKS)('the order of constructs, parties and flows never shows in $name', (framework) => {
+test.each([core, ...FRAMEWORKS])('the order of constructs, parties and flows never shows in $name', (framework) => {
   fc.assert(
     fc.property(program, (each) => {
       const [forwards, backwards] = [false, true].map((isReversed) => synthOrSkip(framework, each, isReversed));
       expect(backwards.raw).toEqual(forwards.raw);
       expect(backwards.warningIds).toEqual(forwards.warningIds);
     }),
-    runs(10),
+    runs(framework === core ? 100 : 3),
   );
 });
 
 describe('the judge', () => {
   const cluster = wholeCluster('ACM');
   const intent = new Intent(cluster);
-  const output = synthProgram(cdk, cluster);
+  const output = synthProgram(core, cluster);
   const without = <T>(items: T[], unwanted: T) => items.filter((item) => item !== unwanted);
   const withEntries = (entries: Firewall['acls'][0]['entries']) => ({
     ...output,

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { violations } from '../support/aws-limits';
+import { core } from '../support/core';
 import { entryLine, type Firewall, ruleLine } from '../support/firewall';
 import { FRAMEWORKS } from '../support/frameworks';
 import { Intent } from '../support/intent';
@@ -59,7 +60,10 @@ function midway(before: Firewall, after: Firewall): Firewall {
   };
 }
 
-describe.each(FRAMEWORKS)('an update in $name', (framework) => {
+describe.each([core, ...FRAMEWORKS])('an update in $name', (framework) => {
+  // The frameworks get a few runs each, since an ID also holds the name that the framework gave a group or a subnet.
+  const settings = runs(framework === core ? 30 : 2);
+
   /** Each list is also what the reverse update does the other way round. */
   const changesOf = (before: Program, after: Program) => {
     const outputs = [before, after].map((each) => synthOrSkip(framework, each));
@@ -92,7 +96,7 @@ describe.each(FRAMEWORKS)('an update in $name', (framework) => {
         expect(removed).toEqual([]);
         expect(added.filter((content) => !content.endsWith(NEW_PEER))).toEqual([]);
       }),
-      runs(6),
+      settings,
     );
   });
 
@@ -109,7 +113,7 @@ describe.each(FRAMEWORKS)('an update in $name', (framework) => {
         expect(removed).toEqual([]);
         expect(added.filter((content) => !/ new\b|10\.0\.40\./.test(content))).toEqual([]);
       }),
-      runs(6),
+      settings,
     );
   });
 
@@ -129,7 +133,7 @@ describe.each(FRAMEWORKS)('an update in $name', (framework) => {
         const kindOf = (content: string) => content.replace(/^(entry \S+) \d+ (\S+ \S+) .*/, '$1 $2');
         expect(removed.filter((content) => !added.map(kindOf).includes(kindOf(content)))).toEqual([]);
       }),
-      runs(6),
+      settings,
     );
   });
 
@@ -146,7 +150,7 @@ describe.each(FRAMEWORKS)('an update in $name', (framework) => {
         const withoutNumber = (content: string) => content.replace(/^(entry \S+) \d+/, '$1');
         expect(removed.map(withoutNumber).filter((content) => added.map(withoutNumber).includes(content))).toEqual([]);
       }),
-      runs(6),
+      settings,
     );
   });
 });

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { PLATFORMS } from '../../lib/catalog';
 import { runCommand } from '../../lib/cli/run';
 import { ROOT } from '../../scripts/project';
 import { VENDOR_TABLES } from '../vendors';
@@ -53,14 +54,9 @@ export function refusal(...parts: (string | string[])[]) {
 }
 
 const PLATFORM_NAMES = {
+  ...Object.fromEntries(Object.entries(PLATFORMS).map(([name, { construct }]) => [construct, name])),
+  // The command tells Rancher's two tables apart by their roles.
   RancherNodesSecurityGroup: 'rancher',
-  RancherClusterRules: 'rancher',
-  OpenShiftClusterRules: 'openshift',
-  AcmHubSpokeRules: 'acm',
-  SubmarinerRules: 'submariner',
-  Rke2Rules: 'rke2',
-  K3sRules: 'k3s',
-  KubeadmRules: 'kubeadm',
   MatrixRules: QUEUE_FILE,
 };
 

@@ -1,7 +1,6 @@
 // The validator and the planner with no framework around them, for tests in which no framework's behaviour is at stake.
 // test/parity.test.ts holds its output to that of CDK and CDKTF.
 import { PLATFORMS } from '../../lib/catalog';
-import { OPENSHIFT_MASTERS, OPENSHIFT_WORKERS } from '../../lib/catalog/platforms/openshift';
 import * as sharedExports from '../../lib/core';
 import { groupResource, publicFlows } from '../../lib/firewall/outputs';
 import { declareRancherNodes } from '../../lib/firewall/rancher-nodes';
@@ -12,6 +11,7 @@ import { CommonHosts, subnetSet } from '../../lib/model/hosts';
 import type { Platform } from '../../lib/model/matrix';
 import { CoreStack, type GroupSettings, LIST_MARK, type Resource } from './core-stack';
 import type { Fixture, Framework } from './fixture';
+import { CONSTRUCTS, PLATFORM_OF } from './registry';
 
 const SYNTAX: InputSyntax = {
   vpcProp: 'vpc',
@@ -48,7 +48,9 @@ function constructClass(name: string, platform?: Platform) {
       stack.clusters.push(cluster);
       this.flows = flows;
       this.securityGroup = groupOf;
-      for (const role of platform?.roles ?? []) Object.defineProperty(this, role, { get: () => groupOf(role) });
+      for (const role of platform?.roles ?? []) {
+        Object.defineProperty(this, role, { get: () => (isOwnGroup(platform) ? this : groupOf(role)) });
+      }
     }
   };
 }
@@ -85,22 +87,12 @@ function fixtureOf(app: CoreStack[], stackName: string): Fixture {
   };
 }
 
-const platformsByConstruct = {
-  ...Object.fromEntries(Object.values(PLATFORMS).map((platform) => [platform.construct, platform])),
-  OpenShiftClusterRules: PLATFORMS.openshift,
-  OpenShiftMasterRules: OPENSHIFT_MASTERS,
-  OpenShiftWorkerRules: OPENSHIFT_WORKERS,
-  MatrixRules: undefined,
-};
-
 export const core: Framework = {
   name: 'core',
   lib: {
     ...sharedExports,
     Hosts,
-    ...Object.fromEntries(
-      Object.entries(platformsByConstruct).map(([name, platform]) => [name, constructClass(name, platform)]),
-    ),
+    ...Object.fromEntries(CONSTRUCTS.map((name) => [name, constructClass(name, PLATFORM_OF[name])])),
   },
   emptyStack: () => fixtureOf([], 'Test'),
 };
