@@ -1,10 +1,11 @@
 // Holds synthesized output against what a program means. Each function lists what is wrong.
-import { edgesOf, isIpv6 } from '../support/addresses';
+import { edgesOf, holds, isIpv6 } from '../support/addresses';
 import type { Firewall } from '../support/firewall';
 import { type Intent, packetsOf, PATH_MTU, repliesOf, requestOf, type Traffic } from '../support/intent';
 import { aclPasses, isIcmp, matches, obstacle, type Packet, type Peer, rulesFor } from '../support/packets';
 
 const DIRECTIONS = ['in', 'out'] as const;
+const ICMP_TYPES = [0, 2, 3, 8, 11, 128, 129];
 const unique = <T>(items: T[]) => [...new Set(items)];
 
 /** Documented flows that do not get from one machine to another and back. */
@@ -57,7 +58,8 @@ export function aclLeaks(intent: Intent, firewall: Firewall) {
         .filter((address) => intent.subnetOf(address) !== acl.subnet)
         .flatMap((address) => {
           const meant = [...intent.throughAcl(acl.subnet, direction, address), ...Object.values(PATH_MTU)];
-          const leak = unexplained(acl.entries, meant).find((packet) => aclPasses(acl, direction, address, packet));
+          const entries = acl.entries.filter((entry) => entry.direction === direction && holds(entry.range, address));
+          const leak = unexplained(entries, meant).find((packet) => aclPasses(acl, direction, address, packet));
           return leak ? `${acl.subnet} ${direction} ${address} ${JSON.stringify(leak)}` : [];
         }),
     ),
@@ -110,14 +112,15 @@ function probeAddresses(intent: Intent, { rules, acls }: Firewall) {
 
 /** Likewise for ports: the packets at every edge that `meant` does not allow. */
 function unexplained(written: Traffic[], meant: Traffic[]): Packet[] {
-  const all = [...written, ...meant];
-  const ports = unique(all.flatMap(({ from = 0, to = 65535 }) => [from - 1, from, to, to + 1]));
-  return unique([6, 17, 47, ...written.map(({ protocol }) => protocol)])
-    .filter((protocol) => protocol !== -1)
-    .flatMap((protocol): Packet[] => {
-      if (isIcmp(protocol))
-        return [0, 2, 3, 8, 11, 128, 129].flatMap((port) => [0, 4].map((code) => ({ protocol, port, code })));
-      return ports.filter((port) => port >= 0 && port <= 65535).map((port) => ({ protocol, port }));
-    })
-    .filter((packet) => !meant.some((traffic) => matches(traffic, packet)));
+  const ports = new Set<number>();
+  for (const { from = 0, to = 65535 } of [...written, ...meant]) {
+    for (const port of [from - 1, from, to, to + 1]) if (port >= 0 && port <= 65535) ports.add(port);
+  }
+  const packets: Packet[] = [];
+  for (const protocol of unique([6, 17, 47, ...written.map((traffic) => traffic.protocol)])) {
+    if (isIcmp(protocol))
+      for (const port of ICMP_TYPES) packets.push({ protocol, port, code: 0 }, { protocol, port, code: 4 });
+    else if (protocol !== -1) for (const port of ports) packets.push({ protocol, port });
+  }
+  return packets.filter((packet) => !meant.some((traffic) => matches(traffic, packet)));
 }

@@ -4,7 +4,11 @@ import { type Firewall, ruleLine } from './firewall';
 const GROUP_TEXT = /^[a-zA-Z0-9 ._\-:/()#,@[\]+=&;{}!$*]{1,255}$/;
 const isRange = (text: string) => /^[\da-f.:]+\/\d+$/.test(text);
 
-const repeats = (texts: string[]) => texts.filter((text, index) => texts.indexOf(text) !== index);
+function repeats(texts: string[]) {
+  const seen = new Set<string>();
+  return texts.filter((text) => seen.has(text) || !seen.add(text));
+}
+
 const isIn = (value: unknown, lowest: number, highest: number) =>
   Number.isInteger(value) && (value as number) >= lowest && (value as number) <= highest;
 

@@ -2,6 +2,7 @@
 import { VENDOR_TABLES } from '../vendors';
 import { type DocumentedFlow, flowsOf } from '../vendors/vendor-table';
 import { endsOf, holds, isIpv6 } from './addresses';
+import { memoize } from './memoize';
 import type { Machine, Packet, Peer } from './packets';
 import { type Call, createdGroup, type Place, placesOf, type PortsCall, type Program } from './program';
 
@@ -33,6 +34,25 @@ export const PATH_MTU = { ipv4: { protocol: 1, from: 3, to: 4 }, ipv6: { protoco
 export class Intent {
   public readonly parties: { call: Call; party: Party }[] = [];
   public readonly flows: Flow[];
+  /** The name of the subnet that holds a range or an address. */
+  public readonly subnetOf = memoize(
+    (range: string) =>
+      Object.entries(this.program.subnets).find(([, ranges]) => ranges.some((own) => holds(own, range)))?.[0],
+  );
+  private readonly partiesAt = memoize((address: string) =>
+    this.partiesWhere((party) =>
+      [...party.ranges, ...this.rangesOf(party.subnets)].some((range) => holds(range, address)),
+    ),
+  );
+  private readonly partiesIn = memoize((subnet: string) =>
+    this.partiesWhere(
+      (party) => party.subnets.includes(subnet) || party.ranges.some((range) => this.subnetOf(range) === subnet),
+    ),
+  );
+  private readonly hasIpv6Subnet = memoize((party: Party) => this.rangesOf(party.subnets).some(isIpv6));
+  private readonly hasIpv6 = memoize((call: Call) =>
+    placesOf(call).some(({ ranges = [], subnets = [] }) => [...ranges, ...this.rangesOf(subnets)].some(isIpv6)),
+  );
 
   public constructor(public readonly program: Program) {
     this.flows = program.constructs.flatMap((call) => {
@@ -73,12 +93,13 @@ export class Intent {
       party.namedRanges.some((range) => address !== undefined && holds(range, address));
     return this.flows
       .filter(({ source, destination, nodeLocal }) => {
-        const [near, far] = direction === 'in' ? [destination, source] : [source, destination];
+        const near = direction === 'in' ? destination : source;
+        const far = direction === 'in' ? source : destination;
         return near.groups.includes(group) && (nodeLocal ? peer.names.includes(group) : isAmong(far));
       })
       .flatMap((flow) => {
         const far = direction === 'in' ? flow.source : flow.destination;
-        const isDualStack = this.rangesOf([...flow.source.subnets, ...flow.destination.subnets]).some(isIpv6);
+        const isDualStack = this.hasIpv6Subnet(flow.source) || this.hasIpv6Subnet(flow.destination);
         const isMember = far.names.some((name) => peer.names.includes(name) && !name.startsWith('pl-'));
         return [requestOf(flow, address), ...(isDualStack && isMember ? [requestOf(flow, '::')] : [])];
       });
@@ -86,15 +107,12 @@ export class Intent {
 
   /** All that a subnet's ACL is to let through with one address outside the subnet, but for path MTU. */
   public throughAcl(subnet: string, direction: 'in' | 'out', address: string): Traffic[] {
-    const isAt = (party: Party) =>
-      [...party.ranges, ...this.rangesOf(party.subnets)].some((range) => holds(range, address));
-    const livesHere = (party: Party) =>
-      party.subnets.includes(subnet) || party.ranges.some((range) => this.subnetOf(range) === subnet);
+    const [here, there] = [this.partiesIn(subnet), this.partiesAt(address)];
     const ofFlows = this.flows
-      .filter(({ nodeLocal }) => !nodeLocal)
+      .filter(({ nodeLocal, source, destination }) => !nodeLocal && (there.has(source) || there.has(destination)))
       .flatMap((flow) => {
-        const asked = livesHere(flow.destination) && isAt(flow.source);
-        const asking = livesHere(flow.source) && isAt(flow.destination);
+        const asked = here.has(flow.destination) && there.has(flow.source);
+        const asking = here.has(flow.source) && there.has(flow.destination);
         const [hasRequest, hasReply] = direction === 'in' ? [asked, asking] : [asking, asked];
         return [...(hasRequest ? [requestOf(flow, address)] : []), ...(hasReply ? repliesOf(flow, address) : [])];
       });
@@ -130,13 +148,12 @@ export class Intent {
     return subnets.flatMap((name) => this.program.subnets[name]);
   }
 
-  public subnetOf(range: string) {
-    return Object.entries(this.program.subnets).find(([, ranges]) => ranges.some((own) => holds(own, range)))?.[0];
+  private partiesWhere(isWanted: (party: Party) => boolean) {
+    return new Set(this.parties.map(({ party }) => party).filter(isWanted));
   }
 
   private isOpenTo(address: string, call: Call) {
-    const ranges = placesOf(call).flatMap(({ ranges = [], subnets = [] }) => [...ranges, ...this.rangesOf(subnets)]);
-    return !isIpv6(address) || ranges.some(isIpv6);
+    return !isIpv6(address) || this.hasIpv6(call);
   }
 
   private place(call: Call, name: string, { subnets = [], ranges = [], group, peerGroup, prefixList }: Place = {}) {

@@ -23,7 +23,7 @@ export interface Machine extends Peer {
   groups: string[];
 }
 
-export const isIcmp = (protocol: number) => [1, 58].includes(protocol);
+export const isIcmp = (protocol: number) => protocol === 1 || protocol === 58;
 
 export function protocolNumber({ protocol }: Pick<Rule, 'protocol'>) {
   return { icmp: 1, tcp: 6, udp: 17, icmpv6: 58 }[protocol] ?? Number(protocol);

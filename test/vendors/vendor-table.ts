@@ -70,6 +70,6 @@ export function fullestOptions({ options, modes }: VendorTable): Options {
 }
 
 export function outsidePartiesOf(table: VendorTable, options = fullestOptions(table)) {
-  const ends = flowsOf(table, options).flatMap(({ source, destination }) => [source, destination]);
+  const ends = rowsOf(table, options).flatMap(({ source, destination }) => [source, destination]);
   return [...new Set(ends)].filter((name) => !table.roles.includes(name));
 }

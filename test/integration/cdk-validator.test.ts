@@ -1,3 +1,4 @@
+// CDK's template validator is a tool that others wrote, and takes about ten seconds to start.
 import { readFileSync } from 'node:fs';
 import { App, Stack } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
