@@ -2,7 +2,7 @@ import type { IConstruct } from 'constructs';
 import type { FrameworkQueries } from '../backend/stack-planner';
 import { detach } from '../backend/tree';
 import { type Direction, trafficOf } from '../model/traffic';
-import type { ExistingRule, Peer, ResourceReference } from '../plan/types';
+import type { ExistingRule, RulePeer, ResourceReference } from '../plan/types';
 import { TerraformDataSource, TerraformResource, type TerraformStack } from './framework';
 import { resolveToNames } from './tokens';
 
@@ -16,7 +16,7 @@ const RULE_DIRECTIONS: Record<string, Direction | undefined> = {
   aws_vpc_security_group_egress_rule: 'out',
   aws_security_group_rule: undefined,
 };
-const PEER_ATTRIBUTES: Record<string, Peer['kind']> = {
+const PEER_ATTRIBUTES: Record<string, RulePeer['kind']> = {
   cidr_ipv4: 'ipv4',
   cidr_blocks: 'ipv4',
   cidr_ipv6: 'ipv6',

@@ -1,55 +1,58 @@
 import { groupBy } from '../model/collections';
 import { fail } from '../model/errors';
 import { livesIn } from '../model/lives-in';
-import { type ResolvedCluster, rangesOfSubnet, type ResolvedParty, type Subnet } from './resolve';
+import { type ResolvedCluster, rangesOfSubnet, type ResolvedParty, type ResolvedSubnet } from './resolve';
 import type { Range } from './types';
 
-/** Where each party is in terms of subnets and ranges, which is all that an ACL knows. */
-export class AddressBook {
-  private readonly sitesByGroup: Map<string, { site: ResolvedParty }[]>;
+/** Finds each party's subnets and address ranges. Network ACLs need them, since they cannot refer to groups. */
+export class PartyAddresses {
+  private readonly partiesByGroup: Map<string, { party: ResolvedParty }[]>;
 
-  public constructor(layouts: readonly ResolvedCluster[]) {
-    const mentions = layouts.flatMap(({ sites }) =>
-      sites.flatMap((site) => site.groupPeers.map(({ key }) => ({ key, site }))),
+  public constructor(clusters: readonly ResolvedCluster[]) {
+    const uses = clusters.flatMap(({ parties }) =>
+      parties.flatMap((party) => party.groupPeers.map(({ key }) => ({ key, party }))),
     );
-    this.sitesByGroup = groupBy(mentions, ({ key }) => key);
+    this.partiesByGroup = groupBy(uses, ({ key }) => key);
   }
 
-  /** A party that is given as a group alone lives wherever another mention of that group says. */
-  public subnetsOf(site: ResolvedParty): readonly Subnet[] {
-    if (site.subnets.length > 0) return site.subnets;
-    return site.groupPeers.flatMap(({ key }) => this.subnetsOfGroup(key));
+  /** If a party has only a group, it is in the subnets that other parties of the stack give for that group. */
+  public subnetsOf(party: ResolvedParty): readonly ResolvedSubnet[] {
+    if (party.subnets.length > 0) return party.subnets;
+    return party.groupPeers.flatMap(({ key }) => this.subnetsOfGroup(key));
   }
 
-  public rangesOf(site: ResolvedParty): readonly Range[] {
-    const ranges = [...this.subnetsOf(site).flatMap((subnet) => rangesOfSubnet(subnet, site.where)), ...site.ranges];
+  public rangesOf(party: ResolvedParty): readonly Range[] {
+    const ranges = [...this.subnetsOf(party).flatMap((subnet) => rangesOfSubnet(subnet, party.where)), ...party.ranges];
     if (ranges.length > 0) return ranges;
     return fail(
       'range-unknown',
-      site.where,
-      'the party has no address range, and a network ACL can name neither groups nor prefix lists. ' +
-        'Say where it lives with Hosts.subnets or Hosts.cidrs, beside any group in a Hosts.union, ' +
+      party.where,
+      'the party has no address range, and a network ACL cannot refer to a security group or a prefix list. ' +
+        'Give it Hosts.subnets or Hosts.cidrs (use Hosts.union to keep its group too), ' +
         'or give it Hosts.none(), or turn networkAcls off.',
     );
   }
 
-  public hasIpv6Subnet(site: ResolvedParty): boolean {
-    return this.subnetsOf(site).some(({ ranges }) => ranges.some((range) => range.kind === 'ipv6'));
+  public hasIpv6Subnet(party: ResolvedParty): boolean {
+    return this.subnetsOf(party).some(({ ranges }) => ranges.some((range) => range.kind === 'ipv6'));
   }
 
-  /** Whether part of the party has no known address, and is merely taken to lie within the rest. */
-  public isPartlyUnplaced(site: ResolvedParty): boolean {
-    const hasUnplacedGroup =
-      site.subnets.length === 0 && site.groupPeers.some(({ key }) => this.subnetsOfGroup(key).length === 0);
-    return hasUnplacedGroup || site.party.prefixLists.length > 0;
+  /**
+   * Whether the party has a prefix list or a group whose addresses are unknown. ACLs assume that those addresses are
+   * within the party's other ranges.
+   */
+  public hasUnknownAddresses(party: ResolvedParty): boolean {
+    const hasGroupWithoutSubnets =
+      party.subnets.length === 0 && party.groupPeers.some(({ key }) => this.subnetsOfGroup(key).length === 0);
+    return hasGroupWithoutSubnets || party.declared.prefixLists.length > 0;
   }
 
-  public livesIn(site: ResolvedParty, { id, ranges }: Subnet): boolean {
-    const subnetKeys = this.subnetsOf(site).map((subnet) => subnet.id.key);
-    return livesIn({ subnetKeys, ranges: site.ranges }, { key: id.key, ranges });
+  public livesIn(party: ResolvedParty, { id, ranges }: ResolvedSubnet): boolean {
+    const subnetKeys = this.subnetsOf(party).map((subnet) => subnet.id.key);
+    return livesIn({ subnetKeys, ranges: party.ranges }, { key: id.key, ranges });
   }
 
-  private subnetsOfGroup(key: string): Subnet[] {
-    return (this.sitesByGroup.get(key) ?? []).flatMap(({ site }) => site.subnets);
+  private subnetsOfGroup(key: string): ResolvedSubnet[] {
+    return (this.partiesByGroup.get(key) ?? []).flatMap(({ party }) => party.subnets);
   }
 }

@@ -4,32 +4,32 @@ import { fail, quote } from '../model/errors';
 import { type ResolvedCluster, nameOfGroup } from './resolve';
 import type { AppQueries, Tags } from './types';
 
-/** Constructs that share a group or a subnet get one plan for it, so none of them may be overruled in silence. */
-export function refuseDisagreement(layouts: readonly ResolvedCluster[], app: AppQueries): void {
-  const uses = layouts.flatMap((layout) =>
-    layout.sites.flatMap((site) => [
-      ...site.groups.map((each) => ({ key: each.id.key, name: `security group ${nameOfGroup(each)}`, layout })),
-      // A lookup's placeholders repeat the same IDs for different subnets.
-      ...(site.party.awaitsLookup ? [] : site.subnets).map((each) => ({
+/** Constructs that share a group or a subnet get one plan for it, so their settings have to agree. */
+export function refuseDisagreement(clusters: readonly ResolvedCluster[], app: AppQueries): void {
+  const uses = clusters.flatMap((resolved) =>
+    resolved.parties.flatMap((party) => [
+      ...party.groups.map((each) => ({ key: each.id.key, name: `security group ${nameOfGroup(each)}`, resolved })),
+      // While a CDK lookup is pending, different subnets have the same placeholder ID.
+      ...(party.declared.awaitsLookup ? [] : party.subnets).map((each) => ({
         key: each.id.key,
         name: `subnet ${each.name}`,
-        layout,
+        resolved,
       })),
     ]),
   );
 
-  for (const sharers of groupBy(uses, (use) => use.key).values()) {
+  for (const ofResource of groupBy(uses, (use) => use.key).values()) {
     const firstSeen = new Map<string, { path: string; value: unknown }>();
-    for (const layout of unique(sharers.map((use) => use.layout))) {
-      const { path } = layout.cluster;
-      for (const [setting, value] of sharedSettings(layout, app)) {
+    for (const resolved of unique(ofResource.map((use) => use.resolved))) {
+      const { path } = resolved.cluster;
+      for (const [setting, value] of sharedSettings(resolved, app)) {
         const other = firstSeen.get(setting) ?? { path, value };
         firstSeen.set(setting, other);
         if (other.value === value) continue;
         fail(
           'constructs-disagree',
           path,
-          `it shares ${sharers[0].name} with ${other.path}, but ${setting} is ${quote(value)} here and ` +
+          `it shares ${ofResource[0].name} with ${other.path}, but ${setting} is ${quote(value)} here and ` +
             `${quote(other.value)} there. Give both the same value.`,
         );
       }
@@ -37,12 +37,12 @@ export function refuseDisagreement(layouts: readonly ResolvedCluster[], app: App
   }
 }
 
-/** The tags of a resource that several constructs ask for. They have been seen to agree. */
-export function tagsOf(layouts: readonly ResolvedCluster[]): Tags {
-  const tags = Object.fromEntries(layouts.flatMap((layout) => Object.entries(layout.cluster.tags)));
+/** The tags of a resource that several constructs share. `refuseDisagreement` has ruled out conflicting values. */
+export function tagsOf(clusters: readonly ResolvedCluster[]): Tags {
+  const tags = Object.fromEntries(clusters.flatMap((resolved) => Object.entries(resolved.cluster.tags)));
   const { length } = Object.keys(tags);
   if (length <= MOST_TAGS) return tags;
-  const [path, ...others] = layouts.map(({ cluster }) => cluster.path);
+  const [path, ...others] = clusters.map(({ cluster }) => cluster.path);
   return fail(
     'constructs-disagree',
     path,

@@ -6,7 +6,7 @@ import type { Range, AppQueries, Value } from './types';
 
 export interface Identity extends Value {
   readonly isLiteral: boolean;
-  /** The path of the stack that it comes from, if it is a plain reference to a construct. */
+  /** If the text is just a reference to a resource: the path of the stack that has the resource. */
   readonly stackPath?: string;
 }
 
@@ -14,25 +14,28 @@ const REFERENCE = /^\$\{<([^<>]*)>[^{}<>]*\}$/;
 /** The attributes under which CloudFormation and Terraform give a VPC's or a subnet's IPv6 range. */
 const IPV6_ATTRIBUTE = /\.(Ipv6CidrBlocks?|ipv6_cidr_block)\b/;
 
-/** What a back end puts before a reference, to say which stack holds its target. */
+/** The prefix that a back end puts before a reference, to say which stack has the resource. */
 export function stackMark(stackPath: string): string {
   return `<${stackPath}>`;
 }
 
-/** Says what a text or token stands for. A token's own number changes with the order of the program. */
+/**
+ * Finds out what a text or token refers to. Tokens cannot be compared directly: their numbers depend on the order in
+ * which the app creates them.
+ */
 export function identify(text: string, app: AppQueries): Identity {
-  const spelled = app.spell(text);
-  const isLiteral = !spelled.includes('${');
+  const resolvedText = app.spell(text);
+  const isLiteral = !resolvedText.includes('${');
   return {
-    text: isLiteral ? spelled : text,
-    // Leaving out the stack's own path lets the stack move within the app.
-    key: spelled.split(stackMark(app.stackPath)).join(''),
+    text: isLiteral ? resolvedText : text,
+    // The stack's own path is left out, so that moving the stack within the app changes no key.
+    key: resolvedText.split(stackMark(app.stackPath)).join(''),
     isLiteral,
-    stackPath: REFERENCE.exec(spelled)?.[1],
+    stackPath: REFERENCE.exec(resolvedText)?.[1],
   };
 }
 
-/** Whether it means the same thing in every stack, which an import's name or a variable does not. */
+/** Whether the value means the same in every stack. A variable or an import's name does not. */
 export function isAppWide(identity: Identity): boolean {
   return identity.isLiteral || identity.stackPath !== undefined;
 }

@@ -17,32 +17,32 @@ import {
   outboundWarnings,
 } from './warnings';
 
-/** Works out all rules and ACLs of one stack. It changes nothing, and the order of `clusters` does not show. */
+/** Works out all rules and ACLs of one stack. It has no side effects, and the order of `clusters` does not matter. */
 export function planStack(clusters: readonly Cluster[], app: AppQueries): StackPlan {
-  const layouts = resolveClusters(clusters, app);
-  refuseDisagreement(layouts, app);
-  const vpcIds = new Map(layouts.map((layout) => [layout, chooseVpc(layout, app)]));
+  const resolvedClusters = resolveClusters(clusters, app);
+  refuseDisagreement(resolvedClusters, app);
+  const vpcIds = new Map(resolvedClusters.map((resolved) => [resolved, chooseVpc(resolved, app)]));
   refuseNameClashes(vpcIds, app);
 
-  const draft = new StackDraft(layouts, app);
+  const draft = new StackDraft(resolvedClusters, app);
   const [overflow] = draft.overflows();
   if (overflow)
     refuseOverflow(overflow, clusters, (tried) => new StackDraft(resolveClusters(tried, app), app).overflows());
 
   const groups = draft.groups.map((group) => planGroup(group, group.creator && vpcIds.get(group.creator)));
-  const acls = draft.acls.map((acl) => planAcl(acl, vpcIds.get(acl.claimants[0]) as string));
+  const acls = draft.acls.map((acl) => planAcl(acl, vpcIds.get(acl.owners[0]) as string));
 
   const groupsByKey = new Map(draft.groups.map((group) => [group.id.key, group]));
-  const warnings = layouts.flatMap((layout) => {
-    const { cluster } = layout;
+  const warnings = resolvedClusters.flatMap((resolved) => {
+    const { cluster } = resolved;
     return [
       ...cluster.warnings,
-      ...(createsGroups(layout) && vpcIds.get(layout) === undefined ? [defaultVpcWarning(app)] : []),
-      ...openToWorldWarnings(layout),
-      ...extraAddressesWarnings(layout),
-      ...outboundWarnings(layout, groupsByKey),
-      ...nothingWrittenWarnings(layout, draft.addresses),
-      ...(draft.layoutsWithAcls.includes(layout) ? aclWarnings(layout, draft.acls, draft.addresses) : []),
+      ...(createsGroups(resolved) && vpcIds.get(resolved) === undefined ? [defaultVpcWarning(app)] : []),
+      ...openToWorldWarnings(resolved),
+      ...extraAddressesWarnings(resolved),
+      ...outboundWarnings(resolved, groupsByKey),
+      ...nothingWrittenWarnings(resolved, draft.addresses),
+      ...(draft.clustersWithAcls.includes(resolved) ? aclWarnings(resolved, draft.acls, draft.addresses) : []),
     ]
       .filter(({ id }) => !cluster.acknowledged.includes(id))
       .map((warning) => ({ ...warning, cluster }));

@@ -6,72 +6,73 @@ import type { WritableGroup } from '../model/host-set';
 import { inFamily } from '../model/icmp';
 import { describeTraffic, type Traffic, trafficOf } from '../model/traffic';
 import { identify, identifyRange, type Identity, isWorld } from './identity';
-import type { Peer, Range, AppQueries } from './types';
+import type { RulePeer, Range, AppQueries } from './types';
 
-/** A cluster with its tokens identified. */
+/** A cluster in which each token has been traced to the resource or variable that it refers to. */
 export interface ResolvedCluster {
   readonly cluster: Cluster;
-  readonly sites: readonly ResolvedParty[];
-  readonly links: readonly ResolvedFlow[];
-  /** Those that open outbound is open for: IPv6 only once a party has an IPv6 range. */
+  readonly parties: readonly ResolvedParty[];
+  readonly flows: readonly ResolvedFlow[];
+  /** The address families that `allowAllOutbound` opens. IPv6 is included only if some party has an IPv6 range. */
   readonly families: readonly Family[];
   readonly awaitsLookup: boolean;
 }
 
-/** Where one party is. */
+/** A party, with the groups, ranges and subnets that its machines are in. */
 export interface ResolvedParty {
-  readonly party: Party;
+  readonly declared: Party;
   /** The construct's path and the prop, for messages. */
   readonly where: string;
-  readonly groups: readonly SiteGroup[];
-  /** What other parties' rules name it by. */
-  readonly peers: readonly Peer[];
-  /** The same, with the IPv6 ranges apart from the rest, since ICMP differs for them. No list is empty. */
-  readonly peersByFamily: readonly (readonly Peer[])[];
-  /** The groups among them. */
-  readonly groupPeers: readonly Peer[];
+  readonly groups: readonly ResolvedGroup[];
+  /** The sources or destinations that stand for this party in the rules of other parties. */
+  readonly peers: readonly RulePeer[];
+  /** The same peers in up to two lists: IPv6 ranges, and all others. ICMP is a different protocol for IPv6. */
+  readonly peersByFamily: readonly (readonly RulePeer[])[];
+  /** The peers that are security groups. */
+  readonly groupPeers: readonly RulePeer[];
   readonly ranges: readonly Range[];
-  readonly subnets: readonly Subnet[];
+  readonly subnets: readonly ResolvedSubnet[];
 }
 
-export interface SiteGroup {
+export interface ResolvedGroup {
   readonly id: Identity;
   readonly group: WritableGroup;
 }
 
-export interface Subnet {
+export interface ResolvedSubnet {
   readonly id: Identity;
   readonly name: string;
   readonly ranges: readonly Range[];
   readonly vpcId?: string;
 }
 
-/** A flow between two sites. */
+/** A flow, with the parties at its two ends. */
 export interface ResolvedFlow {
-  readonly flow: ClusterFlow;
+  readonly declared: ClusterFlow;
   readonly traffic: Traffic;
   readonly source: ResolvedParty;
   readonly destination: ResolvedParty;
 }
 
 export function resolveClusters(clusters: readonly Cluster[], app: AppQueries): ResolvedCluster[] {
-  return [...clusters].sort(byText((each) => each.path)).map((each) => layOutOne(each, app));
+  return [...clusters].sort(byText((each) => each.path)).map((each) => resolveCluster(each, app));
 }
 
-/** A link's traffic as it goes to or from one peer. */
-export function trafficWith(link: ResolvedFlow, peer: Peer, layout: ResolvedCluster): Traffic {
+/** A flow's traffic to or from one peer. ICMP becomes ICMPv6 if the peer is an IPv6 range. */
+export function trafficWith(flow: ResolvedFlow, peer: RulePeer, resolved: ResolvedCluster): Traffic {
   return (
-    inFamily(link.traffic, peer.kind === 'ipv6' ? 'ipv6' : 'ipv4') ??
+    inFamily(flow.traffic, peer.kind === 'ipv6' ? 'ipv6' : 'ipv4') ??
     fail(
       'no-icmpv6',
-      layout.cluster.path,
-      `${describeTraffic(link.traffic)} from ${link.flow.source} to ${link.flow.destination} has no counterpart ` +
-        `for the IPv6 range ${peer.key}. Give the flow IPv4 ranges only, or use Ports.icmp() for every type.`,
+      resolved.cluster.path,
+      `${describeTraffic(flow.traffic)} from ${flow.declared.source} to ${flow.declared.destination} ` +
+        `has no counterpart for the IPv6 range ${peer.key}. ` +
+        `Give the flow only IPv4 ranges, or allow every ICMP type with Ports.icmp().`,
     )
   );
 }
 
-export function rangesOfSubnet(subnet: Subnet, where: string): readonly Range[] {
+export function rangesOfSubnet(subnet: ResolvedSubnet, where: string): readonly Range[] {
   if (subnet.ranges.length > 0) return subnet.ranges;
   return fail(
     'range-unknown',
@@ -80,43 +81,43 @@ export function rangesOfSubnet(subnet: Subnet, where: string): readonly Range[] 
   );
 }
 
-export function isAnywhere(site: ResolvedParty): boolean {
-  return site.ranges.some(isWorld);
+export function isAnywhere(party: ResolvedParty): boolean {
+  return party.ranges.some(isWorld);
 }
 
-/** Names a party among all those of the stack. */
+/** The construct's path and the party's name. Together they are unique in the stack. */
 export function whereIs(party: Party, cluster: Cluster): string {
   return `${cluster.path}: ${party.name}`;
 }
 
-/** For messages. */
-export function nameOfGroup({ id, group }: SiteGroup): string {
+/** The group's name in messages. */
+export function nameOfGroup({ id, group }: ResolvedGroup): string {
   if (group.path === undefined) return id.key;
   return id.isLiteral ? `${group.path} (${id.key})` : group.path;
 }
 
-function layOutOne(cluster: Cluster, app: AppQueries): ResolvedCluster {
-  const sites = cluster.parties.map((party) => siteOf(party, whereIs(party, cluster), app));
-  const byName = groupBy(sites, (site) => site.party.name);
-  const links = cluster.flows.flatMap((flow) => {
+function resolveCluster(cluster: Cluster, app: AppQueries): ResolvedCluster {
+  const parties = cluster.parties.map((party) => resolveParty(party, whereIs(party, cluster), app));
+  const byName = groupBy(parties, (party) => party.declared.name);
+  const flows = cluster.flows.flatMap((flow) => {
     const traffic = trafficOf(flow.protocol, flow.fromPort, flow.toPort);
     const [source, destination] = [flow.source, flow.destination].flatMap((name) => byName.get(name) ?? []);
-    return { flow, traffic, source, destination };
+    return { declared: flow, traffic, source, destination };
   });
   const isIpv6 = (range: Range): boolean => range.kind === 'ipv6';
-  const hasIpv6 = sites.some(
-    (site) => site.ranges.some(isIpv6) || site.subnets.some((each) => each.ranges.some(isIpv6)),
+  const hasIpv6 = parties.some(
+    (party) => party.ranges.some(isIpv6) || party.subnets.some((each) => each.ranges.some(isIpv6)),
   );
   return {
     cluster,
-    sites,
-    links,
+    parties,
+    flows,
     families: hasIpv6 ? ['ipv4', 'ipv6'] : ['ipv4'],
     awaitsLookup: cluster.parties.some((party) => party.awaitsLookup),
   };
 }
 
-function siteOf(party: Party, where: string, app: AppQueries): ResolvedParty {
+function resolveParty(party: Party, where: string, app: AppQueries): ResolvedParty {
   const rangeOf = (range: PartyRange): Range => identifyRange(where, range, app);
   const ranges = party.ranges.map(rangeOf);
   const groups = party.groups.map((group) => {
@@ -129,7 +130,7 @@ function siteOf(party: Party, where: string, app: AppQueries): ResolvedParty {
     return { id, name, ranges: subnet.ranges.map(rangeOf), vpcId: subnet.vpcId };
   });
 
-  const groupPeers: Peer[] = [
+  const groupPeers: RulePeer[] = [
     ...groups.map(({ id }) => ({ ...id, kind: 'group' as const })),
     ...party.peerGroups.map(({ id, ownerAccount }) => ({
       ...identify(id(), app),
@@ -142,7 +143,8 @@ function siteOf(party: Party, where: string, app: AppQueries): ResolvedParty {
     kind: 'prefixList' as const,
     maxEntries,
   }));
-  // Beside a group, subnets only say where its members live. Naming them would admit their other tenants.
+  // If the party has a group, rules refer to that group. Rules for its subnets' ranges would also allow other machines
+  // in those subnets.
   const subnetPeers =
     groupPeers.length > 0
       ? []
@@ -150,7 +152,7 @@ function siteOf(party: Party, where: string, app: AppQueries): ResolvedParty {
   const peers = groupPeers.concat(lists, subnetPeers, ranges);
   const peersByFamily = [...groupBy(peers, (peer) => peer.kind === 'ipv6').values()];
   return {
-    party,
+    declared: party,
     where,
     groups: uniqueBy(groups, ({ id }) => id.key),
     peers,

@@ -17,13 +17,16 @@ export const LOGICAL_IDS = resourceIds(
   (key) => key.replace(/[^A-Za-z0-9]/g, ''),
 );
 
-/** The last parts of Terraform's addresses. */
+/** Terraform's resource names: the last part of each address. */
 export const TERRAFORM_NAMES = resourceIds(
   (words) => words.join('_').replace(/^\d/, '_$&'),
   (key) => (key.replace(/\baws_\w+\.|\.id\b/g, ' ').match(/[A-Za-z0-9]+/g) ?? []).join('_'),
 );
 
-/** By direction and number: under any other ID, a new entry could collide with the one that it replaces. */
+/**
+ * An entry's ID is made of its direction and rule number. With any other ID, CloudFormation could create a new entry
+ * while an old one still has the same number.
+ */
 export function aclEntryLogicalId(aclLogicalId: string, { direction, ruleNumber }: AclEntry): string {
   return `${aclLogicalId}${capitalized(direction)}${ruleNumber}`;
 }

@@ -1,39 +1,42 @@
 import { byText } from '../model/collections';
-import { claimSubnets } from './acls/subnets';
+import { findAclSubnets } from './acls/subnets';
 import { type AclDraft, draftAcl } from './acls/draft';
 import { aclOverflows } from './acls/quota';
-import { AddressBook } from './addresses';
+import { PartyAddresses } from './addresses';
 import { draftGroups } from './groups/draft';
 import { groupOverflows } from './groups/quota';
-import { type SurveyedGroup, surveyGroups } from './groups/plan-group';
+import { type GroupWithExistingRules, addExistingRules } from './groups/plan-group';
 import type { ResolvedCluster } from './resolve';
 import type { Overflow } from './overflow';
 import type { AppQueries } from './types';
 
-/** What a stack's groups and ACLs have to hold, before it is known to fit. */
+/** The rules and entries that a stack's groups and ACLs need, before the quotas are checked. */
 export class StackDraft {
-  public readonly groups: readonly SurveyedGroup[];
-  public readonly addresses: AddressBook;
-  public readonly layoutsWithAcls: readonly ResolvedCluster[];
+  public readonly groups: readonly GroupWithExistingRules[];
+  public readonly addresses: PartyAddresses;
+  public readonly clustersWithAcls: readonly ResolvedCluster[];
   private draftedAcls?: readonly AclDraft[];
 
   public constructor(
-    layouts: readonly ResolvedCluster[],
+    clusters: readonly ResolvedCluster[],
     private readonly app: AppQueries,
   ) {
-    this.addresses = new AddressBook(layouts);
-    const drafts = [...draftGroups(layouts, this.addresses).values()].sort(byText(({ id }) => id.key));
-    this.groups = surveyGroups(drafts, app);
-    // A template made from a lookup's placeholders is never deployed, and its ACLs would be nonsense.
-    const awaitsLookup = layouts.some((layout) => layout.awaitsLookup);
-    this.layoutsWithAcls = awaitsLookup ? [] : layouts.filter((layout) => layout.cluster.networkAcls);
+    this.addresses = new PartyAddresses(clusters);
+    const drafts = [...draftGroups(clusters, this.addresses).values()].sort(byText(({ id }) => id.key));
+    this.groups = addExistingRules(drafts, app);
+    // While a CDK lookup is pending, its values are placeholders. That template is never deployed, so it gets no ACLs.
+    const awaitsLookup = clusters.some((resolved) => resolved.awaitsLookup);
+    this.clustersWithAcls = awaitsLookup ? [] : clusters.filter((resolved) => resolved.cluster.networkAcls);
   }
 
-  /** Drafted on first use, so that a fleet that no group can hold is refused without merging it for each subnet. */
+  /**
+   * Drafted on first use. Merging thousands of ranges for each subnet is slow, and pointless if a group is already over
+   * its quota.
+   */
   public get acls(): readonly AclDraft[] {
-    this.draftedAcls ??= claimSubnets(this.layoutsWithAcls, this.addresses, this.app)
+    this.draftedAcls ??= findAclSubnets(this.clustersWithAcls, this.addresses, this.app)
       .sort(byText(({ subnet }) => subnet.id.key))
-      .map((claim) => draftAcl(claim, this.layoutsWithAcls, this.addresses));
+      .map((aclSubnet) => draftAcl(aclSubnet, this.clustersWithAcls, this.addresses));
     return this.draftedAcls;
   }
 

@@ -6,11 +6,11 @@ import type { Warning } from '../model/warnings';
 
 export type Tags = Readonly<Record<string, string>>;
 
-/** An ID or a range: text, or a token. */
+/** An ID or a range. It is literal text, or a token whose value is known only at deployment. */
 export interface Value {
-  /** What to write. */
+  /** The text to put in the template. */
   readonly text: string;
-  /** What it stands for, the same from one synthesis to the next. Equal keys are one thing. */
+  /** What the text refers to. It stays the same from one synthesis to the next, and equal keys mean the same thing. */
   readonly key: string;
 }
 
@@ -20,19 +20,19 @@ export interface Range extends Value {
   readonly cidr?: Cidr;
 }
 
-/** The far end of a group's rule. */
-export type Peer =
+/** The source of an inbound rule, or the destination of an outbound rule. */
+export type RulePeer =
   | Range
   | (Value & { readonly kind: 'prefixList'; readonly maxEntries: number })
   | (Value & { readonly kind: 'group'; readonly ownerAccount?: string });
 
 export interface GroupRule {
-  /** Words that tell the rule from all others, and stay the same for as long as it exists. */
+  /** The parts of the rule's resource ID. They are unique to the rule, and never change. */
   readonly idWords: readonly string[];
   readonly direction: Direction;
   readonly traffic: Traffic;
-  readonly peer: Peer;
-  /** Absent if EC2 takes none of the purpose's characters. */
+  readonly peer: RulePeer;
+  /** Absent if the flow's purpose has no character that EC2 accepts. */
   readonly description?: string;
   readonly tags: Tags;
 }
@@ -40,14 +40,14 @@ export interface GroupRule {
 export interface GroupPlan {
   readonly id: Value;
   readonly group: WritableGroup;
-  /** Whether a construct of this stack made it. */
+  /** Whether one of our constructs in this stack created the group. */
   readonly isOurs: boolean;
-  /** For a group of ours. Absent for the default VPC. */
+  /** The VPC of a group that we created. Absent for the default VPC. */
   readonly vpcId?: string;
   readonly rules: readonly GroupRule[];
-  /** The rules that open all outbound traffic, on a group of ours. */
+  /** The rules that allow all outbound traffic. Only a group that we created has them. */
   readonly allowAll: readonly GroupRule[];
-  /** The user's rules that ours stand in for. */
+  /** The user's rules that are duplicates of ours, and have to be removed from the app. */
   readonly displaced: readonly ExistingRule[];
 }
 
@@ -59,7 +59,7 @@ export interface AclEntry {
 }
 
 export interface AclPlan {
-  /** Tells the ACL from all others, and comes from the subnet alone. */
+  /** The unique part of the ACL's resource ID. It depends only on the subnet. */
   readonly idWord: string;
   readonly subnetId: Value;
   readonly vpcId: string;
@@ -77,43 +77,43 @@ export interface StackPlan {
   readonly warnings: readonly PlannedWarning[];
 }
 
-/** A rule that the app has apart from this plan. */
+/** A security group rule that is in the app already, and is not part of this plan. */
 export interface ExistingRule {
   readonly path: string;
   readonly groupId: string;
   readonly direction: Direction;
   readonly traffic: Traffic;
-  readonly peerKind: Peer['kind'];
+  readonly peerKind: RulePeer['kind'];
   readonly peer: string;
   /** It has a condition or a count, so it may not be deployed. */
   readonly isConditional?: boolean;
-  /** Takes it out of the app. Absent where that would take other rules along. */
+  /** Removes the rule from the app. Absent if that would remove other rules too. */
   readonly remove?: () => void;
 }
 
-/** A resource, and the ID of the VPC, group or subnet that it is or uses. */
+/** A resource's path, with an ID: its own, or that of the subnet that it uses. */
 export interface ResourceReference {
   readonly path: string;
   readonly id: string;
 }
 
-/** What the planner needs to know of the app around it. Each back end answers from its construct tree. */
+/** The planner's questions about the rest of the app. Each back end answers them from its construct tree. */
 export interface AppQueries {
   readonly stackPath: string;
   readonly vpcProp: string;
-  /** CloudFormation takes no outbound rules for a group that names no VPC. */
+  /** True in CloudFormation, which accepts outbound rules only for a group that names its VPC. */
   readonly closedOutboundNeedsVpc: boolean;
-  /** The text with each token spelled `${an expression}`, and a `stackMark` before each reference in it. */
+  /** Replaces each token in the text with `${an expression}`, and puts a `stackMark` before each reference. */
   spell(text: string): string;
   vpcs(where: 'stack' | 'app'): (ResourceReference & { readonly isRepeated?: boolean })[];
   /** The rules in this stack, and in the stacks with these paths. */
   existingRules(otherStacks: readonly string[]): ExistingRule[];
-  /** Groups in the same stacks that would remove any rule that they do not list themselves. */
+  /** The groups in those stacks that have inline rules, and so remove every other rule when they are deployed. */
   exclusiveGroups(otherStacks: readonly string[]): ResourceReference[];
-  /** The app's NAT gateways, by subnet. */
+  /** The app's NAT gateways, each with the ID of its subnet. */
   natGateways(): ResourceReference[];
-  /** The app's own associations of an ACL, by subnet. */
+  /** The app's own network ACL associations, each with the ID of its subnet. */
   aclAssociations(): ResourceReference[];
-  /** What the app's other stacks declare. */
+  /** The clusters of the app's other stacks. */
   clustersOfOtherStacks(): Cluster[];
 }

@@ -4,17 +4,19 @@ import { identify } from './identity';
 import type { ResolvedCluster } from './resolve';
 import type { AppQueries } from './types';
 
-export function createsGroups(layout: ResolvedCluster): boolean {
-  return layout.sites.some((site) => site.party.createdGroup);
+export function createsGroups(resolved: ResolvedCluster): boolean {
+  return resolved.parties.some((party) => party.declared.createdGroup);
 }
 
-/** The VPC of the construct's groups and ACLs. Gives nothing for the default VPC, or if it creates neither. */
-export function chooseVpc(layout: ResolvedCluster, app: AppQueries): string | undefined {
-  const { cluster } = layout;
-  if (!createsGroups(layout) && !cluster.networkAcls) return undefined;
+/**
+ * The VPC of the construct's groups and ACLs. Undefined if it is the default VPC, or if the construct creates neither.
+ */
+export function chooseVpc(resolved: ResolvedCluster, app: AppQueries): string | undefined {
+  const { cluster } = resolved;
+  if (!createsGroups(resolved) && !cluster.networkAcls) return undefined;
   const vpcId = cluster.vpcId ?? onlyVpc(cluster.path, app);
-  if (vpcId === undefined) refuseDefaultVpc(layout, app);
-  else refuseForeignSubnets(layout, vpcId, app);
+  if (vpcId === undefined) refuseDefaultVpc(resolved, app);
+  else refuseSubnetsOfOtherVpcs(resolved, vpcId, app);
   return vpcId;
 }
 
@@ -27,22 +29,23 @@ function onlyVpc(path: string, app: AppQueries): string | undefined {
   return vpcs.at(0)?.id;
 }
 
-function refuseDefaultVpc({ cluster, sites }: ResolvedCluster, app: AppQueries): void {
+function refuseDefaultVpc({ cluster, parties }: ResolvedCluster, app: AppQueries): void {
   const refuse = (reason: string): never =>
     fail('no-vpc', cluster.path, `${reason}, and the stack has no VPC. Name the VPC with ${app.vpcProp}.`);
-  const placed = sites.find(
-    ({ party }) => party.subnets.length > 0 || party.groups.some((g) => g !== party.createdGroup),
+  const placed = parties.find(
+    ({ declared }) => declared.subnets.length > 0 || declared.groups.some((group) => group !== declared.createdGroup),
   );
-  if (placed) refuse(`${placed.party.name} was given subnets or a security group, which may not be in the default VPC`);
+  if (placed)
+    refuse(`${placed.declared.name} was given subnets or a security group, which may not be in the default VPC`);
   if (cluster.networkAcls) refuse('networkAcls: true needs a VPC');
   if (!cluster.allowAllOutbound && app.closedOutboundNeedsVpc) refuse('allowAllOutbound: false needs a VPC');
 }
 
-/** Only VPCs that the app names can be told apart: a variable may hold any ID. */
-function refuseForeignSubnets(layout: ResolvedCluster, vpcId: string, app: AppQueries): void {
+/** Refuses a subnet of another VPC, but only if both VPCs are in the app. A variable could hold either VPC's ID. */
+function refuseSubnetsOfOtherVpcs(resolved: ResolvedCluster, vpcId: string, app: AppQueries): void {
   const ownKey = identify(vpcId, app).key;
-  const placedHere = layout.sites.filter(
-    ({ party }) => party.createdGroup ?? (party.isRole && layout.cluster.networkAcls),
+  const placedHere = resolved.parties.filter(
+    ({ declared }) => declared.createdGroup ?? (declared.isRole && resolved.cluster.networkAcls),
   );
   for (const { subnets, where } of placedHere) {
     for (const subnet of subnets) {
@@ -54,7 +57,8 @@ function refuseForeignSubnets(layout: ResolvedCluster, vpcId: string, app: AppQu
         'wrong-vpc',
         where,
         `subnet ${subnet.name} is in ${vpcs.get(key)}, but the construct is in ${vpcs.get(ownKey)}. ` +
-          `Correct ${app.vpcProp}, or use one construct per VPC and give each the other's roles as ranges.`,
+          `Correct ${app.vpcProp}, or use one construct for each VPC, ` +
+          'and give each construct the roles in the other VPC as ranges.',
       );
     }
   }

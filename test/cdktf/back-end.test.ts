@@ -31,11 +31,11 @@ describe('inline rules', () => {
   test.each([
     ['the group', (group: SecurityGroup) => group],
     ['its ID', (group: SecurityGroup) => group.id],
-  ])("on a user's group, given as %s, are an error that says to move them out", (_, given) => {
+  ])("on a user's group, given as %s, are an error that says to replace them", (_, given) => {
     const { stack } = withVpc();
     const group = new SecurityGroup(stack, 'mine', { ingress: [SSH_FROM_OFFICE] });
     new RancherClusterRules(stack, 'Rules', { server: Hosts.securityGroup(given(group)) });
-    expect(() => synthCdktf(stack)).toThrow(/^Test\/Rules: security group Test\/mine has inline .*Move its rules out/);
+    expect(() => synthCdktf(stack)).toThrow(/^Test\/Rules: security group Test\/mine has inline .*Replace the inline rules/);
   });
 
   test.each([

@@ -1,17 +1,17 @@
 import { parseCidr } from '../../lib/model/cidr';
 import { trafficOf } from '../../lib/model/traffic';
-import { type Allowance, mergeAllowances } from '../../lib/plan/acls/merge';
+import { type UnnumberedEntry, mergeEntries } from '../../lib/plan/acls/merge';
 import { numberEntries } from '../../lib/plan/acls/rule-numbers';
 import { knownRange } from '../../lib/plan/identity';
 
-const allow = (range: string, protocol: string, from?: number, to = from): Allowance => ({
+const allow = (range: string, protocol: string, from?: number, to = from): UnnumberedEntry => ({
   traffic: trafficOf(protocol, from, to),
   range: knownRange(parseCidr(range)!.cidr),
 });
 
-describe('mergeAllowances', () => {
+describe('mergeEntries', () => {
   test('joins ports, and then the ranges that this makes alike', () => {
-    const merged = mergeAllowances([
+    const merged = mergeEntries([
       allow('10.0.0.0/24', 'tcp', 1),
       allow('10.0.0.0/24', 'tcp', 2),
       allow('10.0.1.0/24', 'tcp', 1, 2),
@@ -22,19 +22,19 @@ describe('mergeAllowances', () => {
   test('keeps families, protocols and ICMP types apart', () => {
     const distinct = [allow('0.0.0.0/0', 'tcp', 1), allow('0.0.0.0/0', 'udp', 2), allow('::/0', 'tcp', 1)];
     distinct.push(allow('10.0.0.0/8', 'icmp', 3, 4), allow('10.0.0.0/8', 'icmp', 4, 4));
-    expect(new Set(mergeAllowances(distinct))).toEqual(new Set(distinct));
+    expect(new Set(mergeEntries(distinct))).toEqual(new Set(distinct));
   });
 
   test('drops a token only for the whole of its family', () => {
-    const token: Allowance = { traffic: trafficOf('tcp', 5, 5), range: { kind: 'ipv4', key: '${x}', text: 'x' } };
-    expect(mergeAllowances([token, token, allow('::/0', '-1'), allow('0.0.0.0/1', '-1')])).toContainEqual(token);
-    expect(mergeAllowances([token, allow('0.0.0.0/0', 'tcp', 1, 9)])).toHaveLength(1);
+    const token: UnnumberedEntry = { traffic: trafficOf('tcp', 5, 5), range: { kind: 'ipv4', key: '${x}', text: 'x' } };
+    expect(mergeEntries([token, token, allow('::/0', '-1'), allow('0.0.0.0/1', '-1')])).toContainEqual(token);
+    expect(mergeEntries([token, allow('0.0.0.0/0', 'tcp', 1, 9)])).toHaveLength(1);
   });
 
   test('passes exactly the same packets, whatever the order, for 300 seeded inputs', () => {
     let seed = 1;
     const below = (limit: number) => (seed = (seed * 48271) % 2147483647) % limit;
-    const passed = (allowances: Allowance[]) =>
+    const passed = (allowances: UnnumberedEntry[]) =>
       Array.from({ length: 16 * 8 }, (_, at) => {
         const [address, port] = [at >> 3, at & 7];
         return allowances.some(({ traffic, range }) => {
@@ -49,15 +49,15 @@ describe('mergeAllowances', () => {
         const from = below(6);
         return allow(`10.0.0.${below(16)}/${29 + below(4)}`, 'tcp', from, from + below(3));
       });
-      const merged = mergeAllowances(input);
+      const merged = mergeEntries(input);
       expect(passed(merged)).toEqual(passed(input));
-      expect(numberEntries('in', mergeAllowances([...input].reverse()))).toEqual(numberEntries('in', merged));
+      expect(numberEntries('in', mergeEntries([...input].reverse()))).toEqual(numberEntries('in', merged));
     }
   });
 });
 
 describe('numberEntries', () => {
-  const alone = (allowance: Allowance) => numberEntries('in', [allowance])[0].ruleNumber;
+  const alone = (allowance: UnnumberedEntry) => numberEntries('in', [allowance])[0].ruleNumber;
   const many = Array.from({ length: 2000 }, (_, port) => allow('10.0.0.0/8', 'tcp', port));
 
   test('moves only the losers of clashes, and only to numbers that nobody wants', () => {

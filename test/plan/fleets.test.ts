@@ -111,7 +111,7 @@ describe('fleets', () => {
       expect(() => hub({ spokes: Hosts.cidrs(...blocks(32, 2)) })).toThrow(
         'Test/Rules: security group Test/Rules/hub needs 64 inbound IPv4 rules, and the quota is 60 (spokes: 64). ' +
           'Give the ranges of spokes as Hosts.covering(25, [...]), which would admit 2,048 other IPv4 addresses too. ' +
-          'That fits, with room for 5 more ranges during an update. Or you can give fewer peers',
+          'That fits, with room for 5 more ranges during an update. Or you can give fewer ranges',
       );
     });
 

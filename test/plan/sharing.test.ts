@@ -92,8 +92,8 @@ describe.each([core, ...FRAMEWORKS])('sharing in $name', (framework) => {
   test('an ACL that one construct opens to replies warns the other, whose ports that exposes', () => {
     const { warnings } = hubOnCluster(['hub', 'cluster'], { allowAllOutbound: true }, ['subnet']);
     expect(warnings.filter((text) => text.includes('acl-replies-open')).sort()).toEqual([
-      expect.stringMatching(/alone: tcp 6443\. Set allowAllOutbound: false, or a narrower/),
-      expect.stringMatching(/alone: tcp 10250, udp 4789\. Set allowAllOutbound: false in Test\/Hub, or a narrower/),
+      expect.stringMatching(/ports: tcp 6443\. Set allowAllOutbound: false, or narrow/),
+      expect.stringMatching(/ports: tcp 10250, udp 4789\. Set allowAllOutbound: false in Test\/Hub, or narrow/),
     ]);
   });
 

@@ -73,7 +73,7 @@ describe.each(FRAMEWORKS)('tokens in $name', (framework) => {
 
     test('past the quota, say so if tokens keep entries from merging', () => {
       const ranges = Array.from({ length: 9 }, (_, at) => `172.24.${at * 2}.0/24`);
-      expect(() => withToken(...ranges)).toThrow('2 of the entries name tokens');
+      expect(() => withToken(...ranges)).toThrow('2 of the entries are for tokens');
     });
   });
 });

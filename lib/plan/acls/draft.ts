@@ -3,87 +3,98 @@ import { ANYWHERE, type Family } from '../../model/cidr';
 import { unique } from '../../model/collections';
 import { isInsideSubnet } from '../../model/lives-in';
 import { type Direction, type Traffic } from '../../model/traffic';
-import type { Claim } from './subnets';
-import { type Allowance, mergeAllowances } from './merge';
-import type { AddressBook } from '../addresses';
+import type { AclSubnet } from './subnets';
+import { type UnnumberedEntry, mergeEntries } from './merge';
+import type { PartyAddresses } from '../addresses';
 import { isWorld, knownRange } from '../identity';
 import { type ResolvedCluster, type ResolvedFlow, type ResolvedParty, trafficWith } from '../resolve';
 
-/** All that the stack's constructs want of one subnet's ACL. */
-export interface AclDraft extends Claim {
-  /** Merged, and not yet numbered. */
-  readonly allowances: Readonly<Record<Direction, readonly Allowance[]>>;
+/** The entries that the stack's constructs need in one subnet's network ACL. */
+export interface AclDraft extends AclSubnet {
+  /** The entries, merged but not yet numbered. */
+  readonly entries: Readonly<Record<Direction, readonly UnnumberedEntry[]>>;
   /** The parties with machines in the subnet. */
-  readonly residents: ReadonlySet<ResolvedParty>;
-  /** The other ends of their flows. */
-  readonly farEnds: ReadonlySet<ResolvedParty>;
+  readonly partiesInSubnet: ReadonlySet<ResolvedParty>;
+  /** The parties at the other ends of their flows. */
+  readonly remoteParties: ReadonlySet<ResolvedParty>;
   readonly openReplies: readonly OpenReply[];
 }
 
-/** Replies that may come in from anywhere. */
+/** Reply traffic that the ACL allows in from 0.0.0.0/0 or ::/0. */
 export interface OpenReply {
   readonly traffic: Traffic;
-  readonly layout: ResolvedCluster;
-  /** The party that is the whole world. Absent where the cause is open outbound. */
+  readonly requestedBy: ResolvedCluster;
+  /** The party whose range is 0.0.0.0/0 or ::/0. Absent if the cause is `allowAllOutbound`. */
   readonly party?: string;
 }
 
-interface Gathered extends Record<Direction, Allowance[]> {
-  readonly farEnds: Set<ResolvedParty>;
+interface AclNeeds extends Record<Direction, UnnumberedEntry[]> {
+  readonly remoteParties: Set<ResolvedParty>;
   readonly openReplies: OpenReply[];
 }
 
-/** `layouts` are all the constructs with ACLs: a party of any of them may live in the subnet. */
-export function draftAcl(claim: Claim, layouts: readonly ResolvedCluster[], addresses: AddressBook): AclDraft {
-  const gathered: Gathered = { in: [], out: [], farEnds: new Set(), openReplies: [] };
-  const sites = layouts.flatMap((layout) => layout.sites);
-  const residents = new Set(sites.filter((site) => addresses.livesIn(site, claim.subnet)));
-  for (const layout of layouts) {
-    for (const link of layout.links.filter(({ flow }) => !flow.nodeLocal)) {
-      if (residents.has(link.source)) allowLink(gathered, layout, link, 'out', addresses);
-      if (residents.has(link.destination)) allowLink(gathered, layout, link, 'in', addresses);
+/** `clusters` are all those with `networkAcls`, since any of them may have a party in the subnet. */
+export function draftAcl(
+  aclSubnet: AclSubnet,
+  clusters: readonly ResolvedCluster[],
+  addresses: PartyAddresses,
+): AclDraft {
+  const needs: AclNeeds = { in: [], out: [], remoteParties: new Set(), openReplies: [] };
+  const parties = clusters.flatMap((resolved) => resolved.parties);
+  const partiesInSubnet = new Set(parties.filter((party) => addresses.livesIn(party, aclSubnet.subnet)));
+  for (const resolved of clusters) {
+    for (const flow of resolved.flows.filter(({ declared }) => !declared.nodeLocal)) {
+      if (partiesInSubnet.has(flow.source)) allowFlow(needs, resolved, flow, 'out', addresses);
+      if (partiesInSubnet.has(flow.destination)) allowFlow(needs, resolved, flow, 'in', addresses);
     }
   }
-  for (const layout of claim.claimants) allowOpenOutbound(gathered, layout);
-  allowPathMtu(gathered);
+  for (const resolved of aclSubnet.owners) allowOpenOutbound(needs, resolved);
+  allowPathMtu(needs);
 
-  // An ACL does not apply inside its subnet. The subnet's own range is dropped last, because it helps others merge.
-  const needed = (direction: Direction): Allowance[] =>
-    mergeAllowances(gathered[direction]).filter(({ range }) => !isInsideSubnet(range, claim.subnet));
-  const { farEnds, openReplies } = gathered;
-  return { ...claim, allowances: { in: needed('in'), out: needed('out') }, residents, farEnds, openReplies };
+  // An ACL does not filter traffic within its subnet, so entries for the subnet's own range are dropped. That is done
+  // after merging, because the range can help its neighbours merge.
+  const needed = (direction: Direction): UnnumberedEntry[] =>
+    mergeEntries(needs[direction]).filter(({ range }) => !isInsideSubnet(range, aclSubnet.subnet));
+  const { remoteParties, openReplies } = needs;
+  return {
+    ...aclSubnet,
+    entries: { in: needed('in'), out: needed('out') },
+    partiesInSubnet,
+    remoteParties,
+    openReplies,
+  };
 }
 
-function allowLink(
-  into: Gathered,
-  layout: ResolvedCluster,
-  link: ResolvedFlow,
+function allowFlow(
+  into: AclNeeds,
+  resolved: ResolvedCluster,
+  flow: ResolvedFlow,
   direction: Direction,
-  addresses: AddressBook,
+  addresses: PartyAddresses,
 ): void {
-  const far: ResolvedParty = direction === 'in' ? link.source : link.destination;
-  into.farEnds.add(far);
-  const settings = { oneWay: link.flow.oneWay, ephemeralPorts: layout.cluster.ephemeralPorts };
-  for (const range of addresses.rangesOf(far)) {
-    for (const need of needsOfFlow(trafficWith(link, range, layout), direction, settings)) {
+  const remote: ResolvedParty = direction === 'in' ? flow.source : flow.destination;
+  into.remoteParties.add(remote);
+  const settings = { oneWay: flow.declared.oneWay, ephemeralPorts: resolved.cluster.ephemeralPorts };
+  for (const range of addresses.rangesOf(remote)) {
+    for (const need of needsOfFlow(trafficWith(flow, range, resolved), direction, settings)) {
       const { traffic } = need;
       into[need.direction].push({ traffic, range });
       if (need.isReply && need.direction === 'in' && isWorld(range))
-        into.openReplies.push({ traffic, layout, party: far.party.name });
+        into.openReplies.push({ traffic, requestedBy: resolved, party: remote.declared.name });
     }
   }
 }
 
-function allowOpenOutbound(into: Gathered, layout: ResolvedCluster): void {
-  const { allowAllOutbound, ephemeralPorts } = layout.cluster;
+function allowOpenOutbound(into: AclNeeds, resolved: ResolvedCluster): void {
+  const { allowAllOutbound, ephemeralPorts } = resolved.cluster;
   if (!allowAllOutbound) return;
   for (const { direction, traffic, isReply } of needsOfOpenOutbound(ephemeralPorts)) {
-    if (isReply) into.openReplies.push({ traffic, layout });
-    for (const family of layout.families) into[direction].push({ traffic, range: knownRange(ANYWHERE[family]) });
+    if (isReply) into.openReplies.push({ traffic, requestedBy: resolved });
+    for (const family of resolved.families) into[direction].push({ traffic, range: knownRange(ANYWHERE[family]) });
   }
 }
 
-function allowPathMtu(into: Gathered): void {
+function allowPathMtu(into: AclNeeds): void {
   const families = [...into.in, ...into.out].map(({ range }) => range.kind);
   for (const family of unique<Family>(['ipv4', ...families])) {
     const range = knownRange(ANYWHERE[family]);

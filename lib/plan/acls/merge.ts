@@ -4,21 +4,21 @@ import { byPort, covers, hasPorts, type Traffic, trafficKey } from '../../model/
 import { isWorld, knownRange } from '../identity';
 import type { Range } from '../types';
 
-/** What one direction of an ACL lets through, to or from one range. */
-export interface Allowance {
+/** An ACL entry before it has a rule number: the traffic that is allowed to or from one range. */
+export interface UnnumberedEntry {
   readonly traffic: Traffic;
   readonly range: Range;
 }
 
-/** Fewer allowances that pass exactly the same packets. The result does not depend on their order. */
-export function mergeAllowances(allowances: readonly Allowance[]): Allowance[] {
+/** Merges entries into fewer that allow exactly the same packets. Their order does not affect the result. */
+export function mergeEntries(entries: readonly UnnumberedEntry[]): UnnumberedEntry[] {
   // Joining ports can let more ranges merge, and the reverse.
-  const merged = dropCovered(joinPorts(joinRanges(allowances)));
-  return merged.length < allowances.length ? mergeAllowances(merged) : merged;
+  const merged = dropRedundant(joinPorts(joinRanges(entries)));
+  return merged.length < entries.length ? mergeEntries(merged) : merged;
 }
 
-function joinRanges(allowances: readonly Allowance[]): Allowance[] {
-  return [...groupBy(allowances, ({ traffic }) => trafficKey(traffic)).values()].flatMap((sameTraffic) => {
+function joinRanges(entries: readonly UnnumberedEntry[]): UnnumberedEntry[] {
+  return [...groupBy(entries, ({ traffic }) => trafficKey(traffic)).values()].flatMap((sameTraffic) => {
     const ranges = sameTraffic.map(({ range }) => range);
     const tokens = uniqueBy(
       ranges.filter((range) => !range.cidr),
@@ -29,8 +29,8 @@ function joinRanges(allowances: readonly Allowance[]): Allowance[] {
   });
 }
 
-function joinPorts(allowances: readonly Allowance[]): Allowance[] {
-  return [...groupBy(allowances, ({ range }) => range.key).values()].flatMap((sameRange) => {
+function joinPorts(entries: readonly UnnumberedEntry[]): UnnumberedEntry[] {
+  return [...groupBy(entries, ({ range }) => range.key).values()].flatMap((sameRange) => {
     const joined: Traffic[] = [];
     for (const next of sameRange.map(({ traffic }) => traffic).sort(byPort)) {
       const last = joined.at(-1);
@@ -42,34 +42,35 @@ function joinPorts(allowances: readonly Allowance[]): Allowance[] {
   });
 }
 
-function dropCovered(allowances: readonly Allowance[]): Allowance[] {
-  const byRange = [...groupBy(allowances, ({ range }) => range.key).values()];
-  const kept: Allowance[] = [];
-  const keepUncovered = (sameRange: readonly Allowance[], wider: readonly Allowance[]): void => {
-    const rivals = [...wider, ...sameRange];
+function dropRedundant(entries: readonly UnnumberedEntry[]): UnnumberedEntry[] {
+  const byRange = [...groupBy(entries, ({ range }) => range.key).values()];
+  const kept: UnnumberedEntry[] = [];
+  const keepNeeded = (sameRange: readonly UnnumberedEntry[], wider: readonly UnnumberedEntry[]): void => {
+    const candidates = [...wider, ...sameRange];
     kept.push(
-      ...sameRange.filter((one) => !rivals.some((other) => other !== one && covers(other.traffic, one.traffic))),
+      ...sameRange.filter((one) => !candidates.some((other) => other !== one && covers(other.traffic, one.traffic))),
     );
   };
 
-  // In address order, the ranges around the current one form a stack, so no range is compared with all others.
+  // With the ranges in address order, `around` is a stack of those that contain the current one. Only they can make its
+  // entries redundant.
   const known = byRange.flatMap((sameRange) => {
     const { cidr } = sameRange[0].range;
     return cidr ? [{ cidr, sameRange }] : [];
   });
-  let around: { cidr: Cidr; sameRange: Allowance[] }[] = [];
+  let around: { cidr: Cidr; sameRange: UnnumberedEntry[] }[] = [];
   for (const current of known.sort((a, b) => byAddress(a.cidr, b.cidr))) {
     around = around.filter((outer) => contains(outer.cidr, current.cidr));
-    keepUncovered(
+    keepNeeded(
       current.sameRange,
       around.flatMap((outer) => outer.sameRange),
     );
     around.push(current);
   }
 
-  const toWorld = allowances.filter(({ range }) => isWorld(range));
+  const toWorld = entries.filter(({ range }) => isWorld(range));
   for (const sameRange of byRange.filter(([{ range }]) => !range.cidr)) {
-    keepUncovered(
+    keepNeeded(
       sameRange,
       toWorld.filter(({ range }) => range.kind === sameRange[0].range.kind),
     );

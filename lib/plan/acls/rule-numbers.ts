@@ -1,32 +1,32 @@
 import { byText } from '../../model/collections';
 import { type Direction, type Traffic, trafficKey } from '../../model/traffic';
-import type { Allowance } from './merge';
+import type { UnnumberedEntry } from './merge';
 import { fingerprint } from '../identity';
 import type { AclEntry } from '../types';
 
 const HIGHEST_RULE_NUMBER = 32766;
 
 /**
- * Numbers one direction's entries by their content, so that adding or removing one leaves the others alone. All of
- * them allow, so their order means nothing.
+ * Gives each entry a rule number from a hash of its content, so that adding or removing one renumbers no other. Every
+ * entry is an allow, so their order does not matter.
  */
-export function numberEntries(direction: Direction, allowances: readonly Allowance[]): AclEntry[] {
-  const wishes = allowances
-    .map((allowance) => ({ allowance, content: contentOf(allowance.traffic, allowance.range.key) }))
+export function numberEntries(direction: Direction, entries: readonly UnnumberedEntry[]): AclEntry[] {
+  const hashed = entries
+    .map((entry) => ({ entry, content: contentOf(entry.traffic, entry.range.key) }))
     .sort(byText(({ content }) => content))
-    .map(({ allowance, content }) => ({ allowance, wish: numberOf(content) }));
+    .map(({ entry, content }) => ({ entry, preferred: numberOf(content) }));
 
-  // The loser of a clash moves on, but never to a number that is another entry's by right.
-  const reserved = new Set(wishes.map(({ wish }) => wish));
+  // If two entries hash to one number, the second takes the next number that no entry prefers.
+  const reserved = new Set(hashed.map(({ preferred }) => preferred));
   const taken = new Set<number>();
-  return wishes
-    .map(({ allowance, wish }) => {
-      let ruleNumber = wish;
-      while (taken.has(ruleNumber) || (ruleNumber !== wish && reserved.has(ruleNumber))) {
+  return hashed
+    .map(({ entry, preferred }) => {
+      let ruleNumber = preferred;
+      while (taken.has(ruleNumber) || (ruleNumber !== preferred && reserved.has(ruleNumber))) {
         ruleNumber = (ruleNumber % HIGHEST_RULE_NUMBER) + 1;
       }
       taken.add(ruleNumber);
-      return { ...allowance, direction, ruleNumber };
+      return { ...entry, direction, ruleNumber };
     })
     .sort((a, b) => a.ruleNumber - b.ruleNumber);
 }
@@ -35,7 +35,7 @@ export function contentOf(traffic: Traffic, rangeKey: string): string {
   return `${trafficKey(traffic)} ${rangeKey}`;
 }
 
-/** The number that an entry has unless it clashes. */
+/** The rule number of an entry, unless another entry hashes to the same one. */
 export function numberOf(content: string): number {
   return (parseInt(fingerprint(content), 16) % HIGHEST_RULE_NUMBER) + 1;
 }

@@ -1,42 +1,47 @@
 import { groupBy, unique } from '../../model/collections';
 import { type ErrorId, fail } from '../../model/errors';
-import type { AddressBook } from '../addresses';
+import type { PartyAddresses } from '../addresses';
 import { identify, isAppWide } from '../identity';
-import { type ResolvedCluster, rangesOfSubnet, type Subnet } from '../resolve';
+import { type ResolvedCluster, rangesOfSubnet, type ResolvedSubnet } from '../resolve';
 import type { ResourceReference, AppQueries } from '../types';
 
-/** A subnet that gets an ACL, and the constructs that have a cluster role in it. */
-export interface Claim {
-  readonly subnet: Subnet;
-  /** The first role that lives there, for messages. */
+/** A subnet that gets a network ACL. */
+export interface AclSubnet {
+  readonly subnet: ResolvedSubnet;
+  /** The construct and role that first named the subnet, for messages. */
   readonly where: string;
-  readonly claimants: readonly ResolvedCluster[];
+  /** The constructs that have a role in the subnet. */
+  readonly owners: readonly ResolvedCluster[];
 }
 
-export function claimSubnets(layouts: readonly ResolvedCluster[], addresses: AddressBook, app: AppQueries): Claim[] {
-  const mentions = layouts.flatMap((layout) => {
-    const ofLayout = layout.sites
-      .filter((site) => site.party.isRole)
-      .flatMap((site) => addresses.subnetsOf(site).map((subnet) => ({ subnet, where: site.where, layout })));
-    if (ofLayout.length > 0) return ofLayout;
+export function findAclSubnets(
+  clusters: readonly ResolvedCluster[],
+  addresses: PartyAddresses,
+  app: AppQueries,
+): AclSubnet[] {
+  const uses = clusters.flatMap((resolved) => {
+    const ofCluster = resolved.parties
+      .filter((party) => party.declared.isRole)
+      .flatMap((party) => addresses.subnetsOf(party).map((subnet) => ({ subnet, where: party.where, resolved })));
+    if (ofCluster.length > 0) return ofCluster;
     return fail(
       'acl-needs-subnet',
-      layout.cluster.path,
+      resolved.cluster.path,
       'networkAcls is true, but no cluster role has a subnet to put an ACL on. Give the roles Hosts.subnets.',
     );
   });
 
-  const claims = [...groupBy(mentions, ({ subnet }) => subnet.id.key).values()].map((ofSubnet) => {
+  const aclSubnets = [...groupBy(uses, ({ subnet }) => subnet.id.key).values()].map((ofSubnet) => {
     const ranges = ofSubnet.flatMap(({ subnet, where }) => rangesOfSubnet(subnet, where));
     const [{ subnet, where }] = ofSubnet;
-    return { subnet: { ...subnet, ranges }, where, claimants: unique(ofSubnet.map(({ layout }) => layout)) };
+    return { subnet: { ...subnet, ranges }, where, owners: unique(ofSubnet.map(({ resolved }) => resolved)) };
   });
-  if (claims.length > 0) refuseOccupiedSubnets(claims, app);
-  return claims;
+  if (aclSubnets.length > 0) refuseOccupiedSubnets(aclSubnets, app);
+  return aclSubnets;
 }
 
-function refuseOccupiedSubnets(claims: readonly Claim[], app: AppQueries): void {
-  const byKey = new Map(claims.map((claim) => [claim.subnet.id.key, claim]));
+function refuseOccupiedSubnets(aclSubnets: readonly AclSubnet[], app: AppQueries): void {
+  const byKey = new Map(aclSubnets.map((aclSubnet) => [aclSubnet.subnet.id.key, aclSubnet]));
   const refuse = (
     error: ErrorId,
     references: readonly ResourceReference[],
@@ -45,8 +50,8 @@ function refuseOccupiedSubnets(claims: readonly Claim[], app: AppQueries): void 
     for (const { id, path } of references) {
       const identity = identify(id, app);
       const isComparable = isAppWide(identity) || path.startsWith(`${app.stackPath}/`);
-      const claim = isComparable ? byKey.get(identity.key) : undefined;
-      if (claim) fail(error, claim.where, `subnet ${claim.subnet.name} ${problem(path)}`);
+      const aclSubnet = isComparable ? byKey.get(identity.key) : undefined;
+      if (aclSubnet) fail(error, aclSubnet.where, `subnet ${aclSubnet.subnet.name} ${problem(path)}`);
     }
   };
 
@@ -54,24 +59,26 @@ function refuseOccupiedSubnets(claims: readonly Claim[], app: AppQueries): void 
     'nat-subnet',
     app.natGateways(),
     (path) =>
-      `holds the NAT gateway ${path}, and an ACL made for the cluster would cut off all who use it. ` +
-      'Put the role in a subnet without one, or turn networkAcls off.',
+      `holds the NAT gateway ${path}, and the cluster's network ACL would block other traffic through it. ` +
+      'Put the role in a subnet without a NAT gateway, or turn networkAcls off.',
   );
   refuse(
     'acl-taken',
     app.aclAssociations(),
-    (path) => `already gets a network ACL from ${path}, and can have only one. Remove that, or turn networkAcls off.`,
+    (path) =>
+      `already gets a network ACL from ${path}, and a subnet can have only one. ` +
+      `Remove that association, or turn networkAcls off.`,
   );
   refuse(
     'acl-taken',
-    claimsOfOtherStacks(app),
+    aclSubnetsOfOtherStacks(app),
     (path) =>
-      `also gets a network ACL from ${path}, in another stack, and can have only one. ` +
+      `also gets a network ACL from ${path}, in another stack, and a subnet can have only one. ` +
       'Move both constructs into one stack, where they share the ACL.',
   );
 }
 
-function claimsOfOtherStacks(app: AppQueries): ResourceReference[] {
+function aclSubnetsOfOtherStacks(app: AppQueries): ResourceReference[] {
   return app
     .clustersOfOtherStacks()
     .filter((cluster) => cluster.networkAcls)

@@ -2,109 +2,126 @@ import { ANYWHERE } from '../../model/cidr';
 import { groupBy, unique } from '../../model/collections';
 import { inFamily } from '../../model/icmp';
 import { type Direction, ALL_TRAFFIC, type Traffic } from '../../model/traffic';
-import type { AddressBook } from '../addresses';
+import type { PartyAddresses } from '../addresses';
 import { isWorld, knownRange } from '../identity';
-import { type ResolvedCluster, type ResolvedFlow, type ResolvedParty, type SiteGroup, trafficWith } from '../resolve';
-import type { Peer } from '../types';
+import {
+  type ResolvedCluster,
+  type ResolvedFlow,
+  type ResolvedParty,
+  type ResolvedGroup,
+  trafficWith,
+} from '../resolve';
+import type { RulePeer } from '../types';
 
-/** All that the stack's constructs want of one security group. */
-export interface GroupDraft extends SiteGroup {
-  /** The construct that made it. */
+/** The rules that the stack's constructs need in one security group. */
+export interface GroupDraft extends ResolvedGroup {
+  /** The construct that created the group. */
   readonly creator?: ResolvedCluster;
-  /** Every construct that writes on it. */
+  /** Every construct that adds rules to the group. */
   readonly users: readonly ResolvedCluster[];
-  readonly demands: Demand[];
+  readonly requests: RuleRequest[];
 }
 
-/** One rule for each of the peers. Other demands may ask for some of the same. */
-export interface Demand {
+/** Asks for one rule for each of the peers. Several requests may ask for the same rule. */
+export interface RuleRequest {
   readonly direction: Direction;
   readonly traffic: Traffic;
-  readonly peers: readonly Peer[];
+  readonly peers: readonly RulePeer[];
   readonly purpose: string;
-  readonly layout: ResolvedCluster;
-  /** The party behind the peers, or the prop that asks for them. For messages. */
+  readonly requestedBy: ResolvedCluster;
+  /** For messages: the party that the peers belong to, or the prop that asks for them. */
   readonly partyName: string;
-  readonly site?: ResolvedParty;
+  readonly party?: ResolvedParty;
   readonly isAllowAll?: boolean;
 }
 
-interface LinkContext {
-  readonly layout: ResolvedCluster;
-  readonly link: ResolvedFlow;
-  /** One of its ends lives in a subnet with IPv6. */
+interface FlowContext {
+  readonly resolved: ResolvedCluster;
+  readonly flow: ResolvedFlow;
+  /** The source or the destination is in a subnet with an IPv6 range. */
   readonly isDualStack: boolean;
 }
 
-export function draftGroups(layouts: readonly ResolvedCluster[], addresses: AddressBook): Map<string, GroupDraft> {
-  const drafts = emptyDrafts(layouts);
-  for (const layout of layouts) {
-    for (const link of layout.links) {
-      const isDualStack = [link.source, link.destination].some((site) => addresses.hasIpv6Subnet(site));
-      const context = { layout, link, isDualStack };
-      if (!isAdmittedAlready(context)) addDemands(drafts, context, 'in');
-      addDemands(drafts, context, 'out');
+export function draftGroups(clusters: readonly ResolvedCluster[], addresses: PartyAddresses): Map<string, GroupDraft> {
+  const drafts = emptyDrafts(clusters);
+  for (const resolved of clusters) {
+    for (const flow of resolved.flows) {
+      const isDualStack = [flow.source, flow.destination].some((party) => addresses.hasIpv6Subnet(party));
+      const context = { resolved, flow, isDualStack };
+      if (!isAllowedByWorldRule(context)) requestRules(drafts, context, 'in');
+      requestRules(drafts, context, 'out');
     }
   }
   for (const draft of drafts.values()) addAllowAll(draft);
   return drafts;
 }
 
-function emptyDrafts(layouts: readonly ResolvedCluster[]): Map<string, GroupDraft> {
-  const mentions = layouts.flatMap((layout) =>
-    layout.sites.flatMap((site) =>
-      site.groups.map((each) => ({ ...each, layout, isCreation: each.group === site.party.createdGroup })),
+function emptyDrafts(clusters: readonly ResolvedCluster[]): Map<string, GroupDraft> {
+  const uses = clusters.flatMap((resolved) =>
+    resolved.parties.flatMap((party) =>
+      party.groups.map((each) => ({ ...each, resolved, isCreation: each.group === party.declared.createdGroup })),
     ),
   );
   const drafts = new Map<string, GroupDraft>();
-  for (const [key, ofGroup] of groupBy(mentions, (mention) => mention.id.key)) {
-    const creation = ofGroup.find((mention) => mention.isCreation);
-    // Of two imports that disagree, believe the open one: a wrong guess the other way cuts off all other traffic.
-    const { id, group } = creation ?? ofGroup.find((mention) => mention.group.outbound === 'open') ?? ofGroup[0];
+  for (const [key, ofGroup] of groupBy(uses, (use) => use.id.key)) {
+    const creation = ofGroup.find((use) => use.isCreation);
+    // If two imports of a group disagree about outbound, assume that it is open. Adding an outbound rule to an open
+    // group would remove its allow-all rule.
+    const { id, group } = creation ?? ofGroup.find((use) => use.group.outbound === 'open') ?? ofGroup[0];
     drafts.set(key, {
       id,
       group,
-      creator: creation?.layout,
-      users: unique(ofGroup.map((mention) => mention.layout)),
-      demands: [],
+      creator: creation?.resolved,
+      users: unique(ofGroup.map((use) => use.resolved)),
+      requests: [],
     });
   }
   return drafts;
 }
 
-/** Once the clients are more than the world, the flow has its own rules, so that the world can then go without a gap. */
-function isAdmittedAlready({ layout, link: { flow, source }, isDualStack }: LinkContext): boolean {
-  const clients = layout.sites.find((site) => site.party.name === flow.admittedAs);
+/**
+ * Whether a flow needs no inbound rule of its own, because its `admittedAs` party is exactly 0.0.0.0/0 (and ::/0 if
+ * needed). If that party has any other peer, the flow gets its own rules, so that removing 0.0.0.0/0 later drops no
+ * traffic.
+ */
+function isAllowedByWorldRule({ resolved, flow: { declared, source }, isDualStack }: FlowContext): boolean {
+  const clients = resolved.parties.find((party) => party.declared.name === declared.admittedAs);
   if (!clients) return false;
   const worlds = clients.ranges.filter(isWorld).map((range) => range.kind);
   const needsIpv6 = isDualStack || source.peers.some((peer) => peer.kind === 'ipv6');
   return worlds.length === clients.peers.length && worlds.includes('ipv4') && (!needsIpv6 || worlds.includes('ipv6'));
 }
 
-function addDemands(drafts: Map<string, GroupDraft>, context: LinkContext, direction: Direction): void {
-  const { layout, link, isDualStack } = context;
-  const [near, far] = direction === 'in' ? [link.destination, link.source] : [link.source, link.destination];
-  const shared = { direction, purpose: link.flow.purpose, layout, partyName: far.party.name, site: far };
-  // A rule that names a group serves both families, but ICMP is another protocol in each.
-  const icmpv6 = isDualStack && link.traffic.protocol === 'icmp' ? inFamily(link.traffic, 'ipv6') : undefined;
-  for (const { id } of near.groups) {
+function requestRules(drafts: Map<string, GroupDraft>, context: FlowContext, direction: Direction): void {
+  const { resolved, flow, isDualStack } = context;
+  const [own, remote] = direction === 'in' ? [flow.destination, flow.source] : [flow.source, flow.destination];
+  const shared = {
+    direction,
+    purpose: flow.declared.purpose,
+    requestedBy: resolved,
+    partyName: remote.declared.name,
+    party: remote,
+  };
+  // A rule that refers to a group applies to IPv4 and IPv6, but ICMP needs a second rule for ICMPv6.
+  const icmpv6 = isDualStack && flow.traffic.protocol === 'icmp' ? inFamily(flow.traffic, 'ipv6') : undefined;
+  for (const { id } of own.groups) {
     const draft = drafts.get(id.key);
     if (!draft || (direction === 'out' && draft.group.outbound === 'open')) continue;
-    for (const peers of link.flow.nodeLocal ? [[{ ...id, kind: 'group' as const }]] : far.peersByFamily) {
-      draft.demands.push({ ...shared, traffic: trafficWith(link, peers[0], layout), peers });
+    for (const peers of flow.declared.nodeLocal ? [[{ ...id, kind: 'group' as const }]] : remote.peersByFamily) {
+      draft.requests.push({ ...shared, traffic: trafficWith(flow, peers[0], resolved), peers });
     }
-    if (icmpv6) draft.demands.push({ ...shared, traffic: icmpv6, peers: far.groupPeers });
+    if (icmpv6) draft.requests.push({ ...shared, traffic: icmpv6, peers: remote.groupPeers });
   }
 }
 
 function addAllowAll(draft: GroupDraft): void {
   if (!draft.creator || draft.group.outbound !== 'open') return;
-  draft.demands.push({
+  draft.requests.push({
     direction: 'out',
     traffic: ALL_TRAFFIC,
-    peers: unique(draft.users.flatMap((layout) => layout.families)).map((family) => knownRange(ANYWHERE[family])),
+    peers: unique(draft.users.flatMap((resolved) => resolved.families)).map((family) => knownRange(ANYWHERE[family])),
     purpose: 'All outbound traffic',
-    layout: draft.creator,
+    requestedBy: draft.creator,
     partyName: 'allowAllOutbound',
     isAllowAll: true,
   });

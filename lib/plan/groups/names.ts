@@ -3,7 +3,7 @@ import { identify } from '../identity';
 import type { ResolvedCluster } from '../resolve';
 import type { AppQueries } from '../types';
 
-/** A group's name is unique in its VPC, whatever its case. */
+/** EC2 requires a group's name to be unique in its VPC, and ignores case when it compares names. */
 export function refuseNameClashes(vpcIds: ReadonlyMap<ResolvedCluster, string | undefined>, app: AppQueries): void {
   const holders = new Map<string, string>();
   for (const [{ cluster }, vpcId] of vpcIds) {

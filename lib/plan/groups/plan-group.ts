@@ -8,16 +8,17 @@ import { identify } from '../identity';
 import { nameOfGroup } from '../resolve';
 import type { ExistingRule, GroupPlan, AppQueries } from '../types';
 
-/** A group's draft beside the rules that the app already has on it, by `ruleKey` and with keys for peers. */
-export interface SurveyedGroup extends GroupDraft {
+/** A group's draft, and the rules that the app already has on that group. */
+export interface GroupWithExistingRules extends GroupDraft {
+  /** By `ruleKey`. Each rule's `peer` is a key, so that it can be compared with ours. */
   readonly existing: ReadonlyMap<string, readonly ExistingRule[]>;
 }
 
-export function surveyGroups(drafts: readonly GroupDraft[], app: AppQueries): SurveyedGroup[] {
-  const homes = unique(drafts.flatMap(({ id }) => id.stackPath ?? [])).filter((path) => path !== app.stackPath);
+export function addExistingRules(drafts: readonly GroupDraft[], app: AppQueries): GroupWithExistingRules[] {
+  const otherStacks = unique(drafts.flatMap(({ id }) => id.stackPath ?? [])).filter((path) => path !== app.stackPath);
   const keyOf = (id: string): string => identify(id, app).key;
-  const existing = groupBy(app.existingRules(homes), (rule) => keyOf(rule.groupId));
-  const exclusive = groupBy(app.exclusiveGroups(homes), (group) => keyOf(group.id));
+  const existing = groupBy(app.existingRules(otherStacks), (rule) => keyOf(rule.groupId));
+  const exclusive = groupBy(app.exclusiveGroups(otherStacks), (group) => keyOf(group.id));
 
   return drafts.map((draft) => {
     const owner = exclusive.get(draft.id.key)?.[0];
@@ -26,7 +27,8 @@ export function surveyGroups(drafts: readonly GroupDraft[], app: AppQueries): Su
         'unwritable-group',
         draft.users[0].cluster.path,
         `security group ${owner.path} has inline ingress or egress rules, so each apply would remove the rules ` +
-          'written on it here. Move its rules out, into VpcSecurityGroupIngressRule and VpcSecurityGroupEgressRule.',
+          'that this construct adds. Replace the inline rules with VpcSecurityGroupIngressRule and ' +
+          'VpcSecurityGroupEgressRule resources.',
       );
     }
     // EC2 clears host bits before it looks for a duplicate.
@@ -37,20 +39,20 @@ export function surveyGroups(drafts: readonly GroupDraft[], app: AppQueries): Su
 }
 
 /**
- * Of two equal rules, the one that belongs with the group stays: it is the one that may be deployed already, and
- * moving a rule from one resource to another can lose it.
+ * If the user has the same rule as we do, the rule of whoever created the group is kept. That one may be deployed
+ * already, and moving a rule from one resource to another can delete it.
  */
-export function planGroup(group: SurveyedGroup, vpcId: string | undefined): GroupPlan {
+export function planGroup(group: GroupWithExistingRules, vpcId: string | undefined): GroupPlan {
   const isOurs = group.creator !== undefined;
   const displaced = new Set<ExistingRule>();
   const kept = rulesOf(group).filter(({ key }) => {
-    const twins = group.existing.get(key) ?? [];
-    if (twins.length === 0) return true;
-    if (isOurs && twins.every((twin) => twin.remove)) {
-      twins.forEach((twin) => displaced.add(twin));
+    const duplicates = group.existing.get(key) ?? [];
+    if (duplicates.length === 0) return true;
+    if (isOurs && duplicates.every((duplicate) => duplicate.remove)) {
+      duplicates.forEach((duplicate) => displaced.add(duplicate));
       return true;
     }
-    refuseConditionalTwin(group, twins);
+    refuseConditionalDuplicate(group, duplicates);
     return false;
   });
 
@@ -66,12 +68,12 @@ export function planGroup(group: SurveyedGroup, vpcId: string | undefined): Grou
   };
 }
 
-function refuseConditionalTwin(group: GroupDraft, twins: readonly ExistingRule[]): void {
-  if (!twins.every((twin) => twin.isConditional)) return;
+function refuseConditionalDuplicate(group: GroupDraft, duplicates: readonly ExistingRule[]): void {
+  if (!duplicates.every((duplicate) => duplicate.isConditional)) return;
   fail(
     'duplicate-rule',
     group.users[0].cluster.path,
-    `${twins[0].path} is the same rule (${describeTraffic(twins[0].traffic)}) as one that security group ` +
-      `${nameOfGroup(group)} needs, but may not be deployed. Remove it, or its condition or count.`,
+    `${duplicates[0].path} is the same rule (${describeTraffic(duplicates[0].traffic)}) as one that security group ` +
+      `${nameOfGroup(group)} needs, but may not be deployed. Remove that rule, or remove its condition or count.`,
   );
 }

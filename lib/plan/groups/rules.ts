@@ -2,9 +2,9 @@ import { groupBy, unique } from '../../model/collections';
 import { ruleDescription } from '../../model/description';
 import { ALL_TRAFFIC, ruleKey } from '../../model/traffic';
 import { tagsOf } from '../agreement';
-import type { Demand, GroupDraft } from './draft';
+import type { RuleRequest, GroupDraft } from './draft';
 import { fingerprint } from '../identity';
-import type { GroupRule, Peer } from '../types';
+import type { GroupRule, RulePeer } from '../types';
 
 export interface KeyedRule {
   readonly key: string;
@@ -12,34 +12,34 @@ export interface KeyedRule {
   readonly isAllowAll: boolean;
 }
 
-interface Wish {
-  readonly demand: Demand;
-  readonly peer: Peer;
+interface RequestedRule {
+  readonly request: RuleRequest;
+  readonly peer: RulePeer;
 }
 
-/** Each rule that the group's demands come to, once. */
-export function rulesOf({ id, demands }: GroupDraft): KeyedRule[] {
-  const wishes = demands.flatMap((demand) => demand.peers.map((peer) => ({ demand, peer })));
-  const byKey = groupBy(wishes, ({ demand, peer }) => ruleKey(demand.direction, demand.traffic, peer.key));
+/** The rules that the group's requests ask for, without duplicates. */
+export function rulesOf({ id, requests }: GroupDraft): KeyedRule[] {
+  const requested = requests.flatMap((request) => request.peers.map((peer) => ({ request, peer })));
+  const byKey = groupBy(requested, ({ request, peer }) => ruleKey(request.direction, request.traffic, peer.key));
   return [...byKey].map(([key, equal]) => ({
     key,
     rule: ruleOf(fingerprint(id.key, key), equal),
-    isAllowAll: equal[0].demand.isAllowAll === true,
+    isAllowAll: equal[0].request.isAllowAll === true,
   }));
 }
 
-function ruleOf(print: string, equal: readonly Wish[]): GroupRule {
-  const { direction, traffic } = equal[0].demand;
+function ruleOf(hash: string, equal: readonly RequestedRule[]): GroupRule {
+  const { direction, traffic } = equal[0].request;
   const ports = unique([traffic.fromPort, traffic.toPort].filter((port) => port !== undefined && port >= 0));
   const protocol = traffic.protocol === ALL_TRAFFIC.protocol ? 'all' : traffic.protocol;
-  const [purpose] = equal.map(({ demand }) => demand.purpose).sort();
+  const [purpose] = equal.map(({ request }) => request.purpose).sort();
   const withOwner = equal.filter(({ peer }) => peer.kind === 'group' && peer.ownerAccount !== undefined);
   return {
-    idWords: [direction, `${protocol}${ports.join('to')}`, `x${print}`],
+    idWords: [direction, `${protocol}${ports.join('to')}`, `x${hash}`],
     direction,
     traffic,
     peer: (withOwner.at(-1) ?? equal[0]).peer,
     description: ruleDescription(purpose) || undefined,
-    tags: tagsOf(unique(equal.map(({ demand }) => demand.layout))),
+    tags: tagsOf(unique(equal.map(({ request }) => request.requestedBy))),
   };
 }
