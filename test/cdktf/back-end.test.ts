@@ -35,7 +35,9 @@ describe('inline rules', () => {
     const { stack } = withVpc();
     const group = new SecurityGroup(stack, 'mine', { ingress: [SSH_FROM_OFFICE] });
     new RancherClusterRules(stack, 'Rules', { server: Hosts.securityGroup(given(group)) });
-    expect(() => synthCdktf(stack)).toThrow(/^Test\/Rules: security group Test\/mine has inline .*Replace the inline rules/);
+    expect(() => synthCdktf(stack)).toThrow(
+      /^Test\/Rules: security group Test\/mine has inline .*Replace the inline rules/,
+    );
   });
 
   test.each([

@@ -1,15 +1,26 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { load } from 'js-yaml';
 import { ROOT } from '../../scripts/project';
 import { runTool } from './support/tools';
 import { emptyFolder, scratch } from '../support/scratch';
 
-const [CI, RELEASE] = ['ci', 'release'].map((name) => join(ROOT, `.github/workflows/${name}.yml`));
+const FOLDER = join(ROOT, '.github/workflows');
+const [CI, NEWEST, RELEASE] = ['ci', 'newest', 'release'].map((name) => join(FOLDER, `${name}.yml`));
 
 test('actionlint, with shellcheck, finds nothing in the workflows', async () => {
-  expect(await runTool('actionlint', [CI, RELEASE], { cwd: ROOT })).toBe('');
+  const workflows = readdirSync(FOLDER).map((name) => join(FOLDER, name));
+  expect(await runTool('actionlint', workflows, { cwd: ROOT })).toBe('');
+});
+
+test('the newest frameworks are tried on a schedule, and by nothing that a merge or a release waits for', () => {
+  const { on, jobs } = load(readFileSync(NEWEST, 'utf8')) as any;
+  expect(Object.keys(on)).toEqual(['schedule', 'workflow_dispatch']);
+  expect(jobs.newest.steps.at(-1).run).toContain('npm run test:newest');
+  for (const file of [CI, RELEASE, join(ROOT, '.ci/run')]) {
+    expect(readFileSync(file, 'utf8')).not.toMatch(/test:newest|NEWEST_FRAMEWORKS/);
+  }
 });
 
 test('actionlint finds a fault in a script', async () => {

@@ -2,13 +2,14 @@ import { CDK, oldestPeers, tarballOf } from '../../scripts/packages/list';
 import { ROOT } from '../../scripts/project';
 import { frameworksIn, testInstall } from './support/installs';
 import { projectWith, sh } from './support/user';
+import { peersOf, WHICH_VERSIONS } from './support/versions';
 
 describe('beside the oldest aws-cdk-lib', () => {
   testInstall({ pack: CDK, backEnd: 'cdk', peers: oldestPeers(CDK), throughJsii: true });
 });
 
-describe('beside the newest aws-cdk-lib', () => {
-  testInstall({ pack: CDK, backEnd: 'cdk', peers: { 'aws-cdk-lib': 'latest', constructs: 'latest' } });
+describe(`beside the ${WHICH_VERSIONS} aws-cdk-lib`, () => {
+  testInstall({ pack: CDK, backEnd: 'cdk', peers: peersOf(CDK) });
 });
 
 test('beside no framework, the command runs and the schema is there', () => {

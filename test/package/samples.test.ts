@@ -6,7 +6,8 @@ import { CDK, PACKAGES, tarballOf } from '../../scripts/packages/list';
 import { ROOT } from '../../scripts/project';
 import { blocksOf, PAGES } from '../support/manual';
 import { compileIn } from './support/typescript';
-import { attempt, projectWith, sh } from './support/user';
+import { attempt, projectWith, sh, specsOf } from './support/user';
+import { peersOf, withPinnedInstalls } from './support/versions';
 import { emptyFolder } from '../support/scratch';
 
 const samplesOf = (page: string) =>
@@ -83,7 +84,7 @@ test.each(PACKAGES)('the guide for $framework, from an empty folder', (pack) => 
   const folder = emptyFolder();
   const [install, ...steps] = samplesOf(`docs/${pack.guide}`);
   cpSync(tarballOf(pack), join(folder, basename(tarballOf(pack))));
-  sh(install.code, folder);
+  sh(withPinnedInstalls(install.code, pack), folder);
   saveAndCompile(steps, folder);
   run(steps, folder, { CDK_VALIDATION: undefined });
 });
@@ -93,7 +94,7 @@ describe('the samples of', () => {
   const pages = PAGES.filter((page) => !guides.includes(page) && samplesOf(page).length > 0);
   let project: string;
   beforeAll(() => {
-    project = projectWith(tarballOf(CDK), 'aws-cdk-lib', 'constructs');
+    project = projectWith(tarballOf(CDK), ...specsOf(peersOf(CDK)));
     cpSync(join(ROOT, 'examples/files'), join(project, 'examples/files'), { recursive: true });
     saveAndCompile(pages.flatMap(samplesOf), project);
   });
