@@ -18,10 +18,11 @@ const sample = <T>(arbitrary: fc.Arbitrary<T>, count: number) => fc.sample(arbit
 const someOf = <T>(items: T[], count: number) => [...new Set(sample(fc.constantFrom(...items), count))];
 const flagsOf = (program: Program) => [...tableFlags(program.constructs[0]), ...roleFlags(program)];
 
+/** Gives the text of a changed copy. A resource that is set to `undefined` is left out. */
 function edited({ raw }: Output, edit: (copy: any) => void) {
-  const copy = JSON.parse(JSON.stringify(raw));
+  const copy = JSON.parse(typeof raw === 'string' ? raw : JSON.stringify(raw));
   edit(copy);
-  return copy;
+  return JSON.stringify(copy);
 }
 
 /** Most of a check's time goes into the ACLs, so a case keeps only the ACL that it changes, if any. */
