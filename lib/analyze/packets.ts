@@ -1,21 +1,16 @@
-// Sets of packets as boxes: a span of protocols and ports, times a set of far addresses.
+// Sets of packets. Protocols and ports are numbered along one line, and so are the addresses of both families.
 import { ANYWHERE, type Cidr, cidrAt, contains, type Family, sizeOf } from '../model/cidr';
-import { unique } from '../model/collections';
 import { knownCidrs } from '../model/range-text';
-import { common, encloses, joined, overlap, type Span, without } from '../model/spans';
+import { common, joined, overlap, type Span } from '../model/spans';
 import { ALL_TRAFFIC, ANY, hasPorts, isIcmp, protocolNumber, type Traffic, trafficOf } from '../model/traffic';
 import type { Rule } from '../inventory/inventory';
 
 export type Addresses = readonly Span<bigint>[];
 
-export interface Box {
+/** All packets with one of these protocols and ports, to or from one of these addresses. */
+export interface PacketSet {
   readonly packets: Span<number>;
   readonly addresses: Addresses;
-}
-
-/** A rule or an entry. */
-export interface Gate extends Box {
-  readonly denies?: boolean;
 }
 
 const BYTE = 256;
@@ -31,7 +26,7 @@ const WIDEST_SITE = 7;
 export const EVERYWHERE = addressesOf([ANYWHERE.ipv4, ANYWHERE.ipv6]);
 
 /** A peer that is no known range may be anywhere. */
-export function boxOf({ traffic, peer }: Rule): Box {
+export function packetSetOf({ traffic, peer }: Rule): PacketSet {
   return { packets: packetsOf(traffic), addresses: peer.cidr ? addressesOf([peer.cidr]) : EVERYWHERE };
 }
 
@@ -50,11 +45,15 @@ export function partOf(whole: Traffic, { start, end }: Span<number>): Traffic {
   return hasPorts(whole) ? trafficOf(whole.protocol, start % PER_PROTOCOL, (end - 1) % PER_PROTOCOL) : whole;
 }
 
-/** `type 0 code 0`, if the packets are one type or one code of ICMP. */
-export function describeIcmp(whole: Traffic, [{ start, end }, ...more]: readonly Span<number>[]): string | undefined {
-  if (!isIcmp(whole) || more.length > 0) return undefined;
-  const type = `type ${Math.floor(start / BYTE) % BYTE}`;
-  return end - start === 1 ? `${type} code ${start % BYTE}` : end - start === BYTE ? type : undefined;
+/** The ICMP type, or type and code, that the packets are. Gives nothing if they are no single one. */
+export function icmpPartOf(whole: Traffic, [{ start, end }, ...more]: readonly Span<number>[]): Traffic | undefined {
+  if (!isIcmp(whole) || more.length > 0 || ![1, BYTE].includes(end - start)) return undefined;
+  return trafficOf(whole.protocol, Math.floor(start / BYTE) % BYTE, end - start === 1 ? start % BYTE : ANY);
+}
+
+/** Those of one family. */
+export function addressesInFamily(addresses: Addresses, family: Family): Addresses {
+  return common(addresses, addressesOf([ANYWHERE[family]]));
 }
 
 export function addressesOf(cidrs: readonly Cidr[]): Addresses {
@@ -84,72 +83,11 @@ export function isPrivate(cidr: Cidr): boolean {
   return PRIVATE_RANGES.some((range) => contains(range, cidr) || contains(cidr, range));
 }
 
-/** Halves of the world count too. */
+/** `0.0.0.0/0`, and ranges so wide that they are a way of writing it, such as `128.0.0.0/1`. */
 export function isWorldwide(cidr: Cidr | undefined): boolean {
   return cidr !== undefined && cidr.prefix < WIDEST_SITE;
 }
 
-export function meet(a: Box, b: Box): boolean {
+export function intersect(a: PacketSet, b: PacketSet): boolean {
   return overlap(a.packets, b.packets) && common(a.addresses, b.addresses).length > 0;
-}
-
-/** What of `wanted` does not get through. The first gate that matches a packet decides, and without one it is dropped. */
-export function stopped(wanted: Box, allGates: readonly Gate[]): Box[] {
-  const gates = allGates.filter(({ packets }) => overlap(packets, wanted.packets));
-  const { start: first, end: last } = wanted.packets;
-  const inner = gates
-    .flatMap(({ packets }) => [packets.start, packets.end])
-    .filter((edge) => first < edge && edge < last);
-  const edges = unique([first, ...inner, last]).sort((a, b) => a - b);
-
-  const boxes: Box[] = [];
-  for (let at = 1; at < edges.length; at++) {
-    const packets = { start: edges[at - 1], end: edges[at] };
-    const addresses = stoppedAddresses(
-      wanted.addresses,
-      gates.filter((gate) => encloses(gate.packets, packets)),
-    );
-    const previous = boxes.at(-1);
-    if (previous?.packets.end === packets.start && areSame(previous.addresses, addresses)) {
-      boxes[boxes.length - 1] = { packets: { ...packets, start: previous.packets.start }, addresses };
-    } else if (addresses.length > 0) boxes.push({ packets, addresses });
-  }
-  return boxes;
-}
-
-/** What is stopped however the doubtful gates turn out, what depends on them, and which of them it depends on. */
-export function sift<T extends Gate & { readonly doubt?: string }>(
-  wanted: Box,
-  gates: readonly T[],
-): { closed: Box[]; uncertain: Box[]; causes: T[] } {
-  const atWorst = stopped(
-    wanted,
-    gates.filter(({ doubt, denies }) => doubt === undefined || denies),
-  );
-  if (atWorst.length === 0) return { closed: [], uncertain: [], causes: [] };
-  const closed = stopped(
-    wanted,
-    gates.filter(({ doubt, denies }) => doubt === undefined || !denies),
-  );
-  const uncertain = atWorst.flatMap((box) => stopped(box, closed));
-  return { closed, uncertain, causes: gates.filter((gate) => gate.doubt && uncertain.some((box) => meet(box, gate))) };
-}
-
-/** Gates that allow are taken in one step, since each may cut the rest into more pieces. */
-function stoppedAddresses(wanted: Addresses, gates: readonly Gate[]): Addresses {
-  let [undecided, denied]: Addresses[] = [wanted, []];
-  let allowing: Addresses[] = [];
-  for (const gate of [...gates, { addresses: wanted, denies: true }]) {
-    if (gate.denies) {
-      undecided = without(undecided, joined(allowing.flat()));
-      denied = joined([...denied, ...common(undecided, gate.addresses)]);
-      allowing = [];
-    }
-    allowing.push(gate.addresses);
-  }
-  return denied;
-}
-
-function areSame(a: Addresses, b: Addresses): boolean {
-  return a.length === b.length && a.every(({ start, end }, at) => start === b[at].start && end === b[at].end);
 }

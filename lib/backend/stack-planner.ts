@@ -4,12 +4,13 @@ import { withId } from '../model/errors';
 import type { Warning } from '../model/warnings';
 import { planStack } from '../plan/plan';
 import type { AclPlan, GroupPlan, AppQueries } from '../plan/types';
+import { saveFirewallFile, type StackOutput } from './firewall-file';
 import { detach } from './tree';
 
 /** The planner's ID in its stack. No logical ID or address comes from it. */
 const PLANNER_ID = '@cluster-firewall';
 
-/** The part of a `AppQueries` that takes knowledge of a framework. */
+/** The part of `AppQueries` that takes knowledge of a framework. */
 export type FrameworkQueries = Omit<
   AppQueries,
   'stackPath' | 'clustersOfOtherStacks' | 'existingRules' | 'exclusiveGroups'
@@ -71,6 +72,11 @@ export abstract class StackPlanner extends Construct {
   /** Makes the next `plan` start afresh. */
   protected expire(): void {
     this.isCurrent = false;
+  }
+
+  /** For the back end to call while the stack is written to disk. */
+  protected saveFirewallFile(output: StackOutput): void {
+    saveFirewallFile([...this.constructsByCluster.keys()], this.appQueries(), this.plannedStack, output);
   }
 
   protected abstract frameworkQueries(): FrameworkQueries;

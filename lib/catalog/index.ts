@@ -2,17 +2,19 @@ import type { Platform } from '../model/matrix';
 import { ACM } from './platforms/acm';
 import { K3S } from './platforms/k3s';
 import { KUBEADM } from './platforms/kubeadm';
-import { OPENSHIFT } from './platforms/openshift';
+import { OPENSHIFT, OPENSHIFT_MASTERS, OPENSHIFT_WORKERS } from './platforms/openshift';
 import { RANCHER } from './platforms/rancher';
 import { RANCHER_NODES } from './platforms/rancher/nodes';
 import { RKE2 } from './platforms/rke2';
 import { SUBMARINER } from './platforms/submariner';
 
-/** The vendors' platforms, by the names of their pages in docs/ports. */
+/** Every platform, by the name that the command and firewall files use. The docs and the tests iterate this too. */
 export const PLATFORMS: Readonly<Record<string, Platform>> = {
   rancher: RANCHER,
   'rancher-nodes': RANCHER_NODES,
   openshift: OPENSHIFT,
+  'openshift-master': OPENSHIFT_MASTERS,
+  'openshift-worker': OPENSHIFT_WORKERS,
   acm: ACM,
   submariner: SUBMARINER,
   rke2: RKE2,

@@ -1,5 +1,5 @@
 import type { CfnSecurityGroup, ISecurityGroup, IVpc, SecurityGroup, SecurityGroupProps } from 'aws-cdk-lib/aws-ec2';
-import type { GroupSpec } from '../firewall/read-cluster';
+import type { GroupSpec } from '../model/cluster';
 import type { WritableGroup } from '../model/host-set';
 import { isPlaceholderGroup } from './lookups';
 import { setTags } from './resources';

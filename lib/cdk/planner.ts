@@ -1,4 +1,5 @@
-import { Annotations, Aspects, type IAspect, Stack } from 'aws-cdk-lib';
+import { join } from 'node:path';
+import { Annotations, Aspects, attachCustomSynthesis, type IAspect, Stack, Stage, Token } from 'aws-cdk-lib';
 import type { Construct, IConstruct } from 'constructs';
 import { type FrameworkQueries, StackPlanner } from '../backend/stack-planner';
 import type { Warning } from '../model/warnings';
@@ -29,6 +30,17 @@ export class CdkPlanner extends StackPlanner {
     const aspects: PrioritizedAspects = Aspects.of(stack);
     aspects.add({ visit }, { priority: ASPECT_PRIORITY });
     this.node.addValidation({ validate: () => resourceLimitErrors(stack, this.writtenCount) });
+    attachCustomSynthesis(this, {
+      onSynthesize: ({ outdir }) =>
+        this.saveFirewallFile({
+          // A nested stack is named when it is deployed.
+          name: Token.isUnresolved(stack.stackName) ? undefined : stack.stackName,
+          templateOf: (each) => join(Stage.of(each)?.outdir ?? outdir, Stack.of(each).templateFile),
+          resolve: (token, each) => Stack.of(each).resolve(token),
+          // The rules of a nested stack name its own parameters, and not what the parent passes to them.
+          stackToResolveIn: (home) => (stack.nested ? stack : home),
+        }),
+    });
   }
 
   protected frameworkQueries(): FrameworkQueries {

@@ -15,6 +15,7 @@ const ID_ATTRIBUTES: Record<string, string | undefined> = {
 
 export function cdkSyntax(scope: IConstruct): InputSyntax {
   return {
+    notation: 'props',
     vpcProp: 'vpc',
     isLookupPending: () => isVpcLookupPending(scope),
     kindOf(text) {

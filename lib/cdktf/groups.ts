@@ -1,4 +1,4 @@
-import type { GroupSpec } from '../firewall/read-cluster';
+import type { GroupSpec } from '../model/cluster';
 import type { WritableGroup } from '../model/host-set';
 import type { SecurityGroup } from './framework';
 import { asLiteral, literalTags } from './tokens';

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Construct, IConstruct } from 'constructs';
 import { type FrameworkQueries, StackPlanner } from '../backend/stack-planner';
 import type { Warning } from '../model/warnings';
@@ -5,6 +6,7 @@ import type { AclPlan, GroupPlan } from '../plan/types';
 import { Annotations, Aspects, AwsProvider, TerraformStack } from './framework';
 import { writeAcl, writeGroup } from './resources';
 import { cdktfQueries } from './app-queries';
+import { resolveAsWritten } from './tokens';
 
 export class CdktfPlanner extends StackPlanner {
   public static of(construct: Construct): StackPlanner {
@@ -20,6 +22,19 @@ export class CdktfPlanner extends StackPlanner {
     stack.prepareStack = (): void => {
       this.plan();
       prepareStack();
+    };
+
+    // CDKTF exports no hook for writing a further file.
+    const { synthesizer } = stack;
+    const synthesize = synthesizer.synthesize.bind(synthesizer);
+    synthesizer.synthesize = (session): void => {
+      synthesize(session);
+      this.saveFirewallFile({
+        templateOf: (each) =>
+          join(session.outdir, session.manifest.forStack(TerraformStack.of(each)).synthesizedStackPath),
+        resolve: (token, each) => resolveAsWritten(token, TerraformStack.of(each)),
+        stackToResolveIn: (home) => home,
+      });
     };
 
     // `Testing.synth` runs aspects alone, and a test may change the stack and synthesize it again.

@@ -1,9 +1,10 @@
 import type { Construct } from 'constructs';
+import { publicFlows } from '../backend/outputs';
 import { checkedScope } from '../backend/constructor-arguments';
-import { publicFlows } from '../firewall/outputs';
-import { declareRancherNodes } from '../firewall/rancher-nodes';
+import { withCreatedGroups } from '../backend/create-groups';
+import { readCluster } from '../firewall/read-cluster';
 import type { Flow } from '../model/flow';
-import type { RancherNodesOptions } from '../catalog/platforms/rancher/nodes';
+import { RANCHER_NODES, type RancherNodesOptions } from '../catalog/platforms/rancher/nodes';
 import { SecurityGroup } from './framework';
 import { adoptGroup } from './groups';
 import { CdktfPlanner } from './planner';
@@ -21,12 +22,8 @@ export class RancherNodesSecurityGroup extends SecurityGroup {
   /** Creates the security group. Its rules are added at synthesis. `id` defaults to the class name. */
   public constructor(scope: Construct, id = 'RancherNodesSecurityGroup', props: RancherNodesSecurityGroupProps = {}) {
     super(checkedScope(new.target, scope, id, arguments), id);
-    const cluster = declareRancherNodes(props, {
-      path: this.node.path,
-      syntax: CDKTF_SYNTAX,
-      vpcId: props.vpcId,
-      createGroup: (spec) => adoptGroup(this, spec),
-    });
+    const context = { path: this.node.path, syntax: CDKTF_SYNTAX, vpcId: props.vpcId };
+    const cluster = withCreatedGroups(readCluster(RANCHER_NODES, props, context), (spec) => adoptGroup(this, spec));
     this.flows = publicFlows(cluster);
     CdktfPlanner.of(this).register(this, cluster);
   }

@@ -1,6 +1,7 @@
 import { Construct } from 'constructs';
-import { declareRules, type Table } from '../firewall/rules';
-import { groupResource, publicFlows } from '../firewall/outputs';
+import { withCreatedGroups } from '../backend/create-groups';
+import { groupResource, publicFlows } from '../backend/outputs';
+import { readCluster, type TableSource } from '../firewall/read-cluster';
 import type { Cluster } from '../model/cluster';
 import type { Flow } from '../model/flow';
 import type { CommonOptions } from '../model/props';
@@ -17,14 +18,10 @@ export abstract class PlatformRules extends Construct {
 
   private readonly cluster: Cluster;
 
-  protected constructor(scope: Construct, id: string, table: Table, props: CommonOptions & VpcOptions = {}) {
+  protected constructor(scope: Construct, id: string, table: TableSource, props: CommonOptions & VpcOptions = {}) {
     super(scope, id);
-    this.cluster = declareRules(table, props, {
-      path: this.node.path,
-      syntax: CDKTF_SYNTAX,
-      vpcId: props.vpcId,
-      createGroup: (spec) => adoptGroup(new SecurityGroup(this, spec.role), spec),
-    });
+    const cluster = readCluster(table, props, { path: this.node.path, syntax: CDKTF_SYNTAX, vpcId: props.vpcId });
+    this.cluster = withCreatedGroups(cluster, (spec) => adoptGroup(new SecurityGroup(this, spec.role), spec));
     this.flows = publicFlows(this.cluster);
     CdktfPlanner.of(this).register(this, this.cluster);
   }

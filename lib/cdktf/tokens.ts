@@ -8,6 +8,7 @@ import type { IPostProcessor, IResolvable, IResolveContext, TerraformStack } fro
 const TEMPLATE_START = /\$(?=\{(?!TfToken\[))|%(?=\{)/g;
 
 export const CDKTF_SYNTAX: InputSyntax = {
+  notation: 'props',
   vpcProp: 'vpcId',
   isLookupPending: () => false,
   kindOf(text) {
@@ -33,6 +34,11 @@ export function literalTags(tags: Tags): Record<string, string> | undefined {
 /** Resolves tokens to text that names their targets, whichever stack asks, and without tying two stacks together. */
 export function resolveToNames(value: unknown, stack: TerraformStack): unknown {
   return Tokenization.resolve(value, { scope: stack, resolver: NAMING_RESOLVER });
+}
+
+/** Resolves tokens as the stack's configuration has them. */
+export function resolveAsWritten(value: unknown, stack: TerraformStack): unknown {
+  return Tokenization.resolve(value, { scope: stack, resolver: new DefaultTokenResolver(new StringConcat()) });
 }
 
 class NamingResolver extends DefaultTokenResolver {

@@ -14,7 +14,7 @@ export class Arguments<Flag extends string> {
   private readonly values: Partial<Record<string, string[]>>;
 
   public constructor(
-    private readonly command: string,
+    public readonly command: string,
     args: readonly string[],
     flags: readonly Flag[],
   ) {
@@ -49,9 +49,18 @@ export class Arguments<Flag extends string> {
 
   /** The one word that is no flag. */
   public subject(wanted: string): string {
+    return this.optionalSubject() ?? fail('bad-argument', this.command, `give ${wanted}.`);
+  }
+
+  public optionalSubject(): string | undefined {
     if (this.words.length > 1)
       fail('bad-argument', this.command, `${quote(this.words[1])} is one word too many. See --help.`);
-    return this.words[0] ?? fail('bad-argument', this.command, `give ${wanted}.`);
+    return this.words.at(0);
+  }
+
+  /** For a flag that does not go with the others. */
+  public refuse(flag: Flag, reason: string): void {
+    if (this.all(flag).length > 0) fail('bad-argument', `--${flag}`, `${reason}. Remove it.`);
   }
 
   /** The values of `--flag name=value`, by name. */

@@ -1,21 +1,28 @@
 import { PLATFORMS } from '../catalog';
 
 export const HELP = `Usage:
-  cluster-firewall ports PLATFORM [--port N] [--format table|markdown|csv|json|mermaid]
-  cluster-firewall check FILE... --platform PLATFORM [--role ...] [--parameter ...] [--format text|json|sarif]
-  cluster-firewall render firewalld|nftables --platform PLATFORM --for ROLE [--role ...] [--trust CIDR]
+  cluster-firewall check FILE|FOLDER... [FIREWALL] [--fail-on KIND] [--format text|json|sarif]
+  cluster-firewall ports [PLATFORM [--set ...] | --firewall FILE] [--port N] [--format table|markdown|csv|json|mermaid]
+  cluster-firewall render firewalld|nftables [FIREWALL] --for ROLE [--trust CIDR]
   cluster-firewall render network-policy --platform acm --for hub|spokes [--namespace NAME]
+
+FIREWALL says what the rules should be. It is either of these two:
+  --firewall FILE         A firewall file. Without it: one among the inputs, or firewall.yaml in the current folder.
+                          Synthesis leaves one in cdk.out and cdktf.out, so "check cdk.out" needs no flag
+  --platform PLATFORM [--set ...] [--role ...]
 
   PLATFORM                ${Object.keys(PLATFORMS).join(', ')},
                           or a matrix file. Add @VERSION, as in openshift@4.22
   FILE                    A CloudFormation template, cdk.tf.json, the output of terraform show -json, or that
                           of aws ec2 describe-security-groups, -security-group-rules, -network-acls or -subnets.
-                          Several make one inventory, and - is standard input
+                          Several are read together, and - is standard input
   --set NAME=VALUE        Sets one of the platform's options, such as cni=cilium
-  --role NAME=WHERE       Places a party: ranges or, for check, groups and subnets by ID, name, logical ID or
-                          address. Separate them by commas. "none" is nobody
-  --parameter NAME=VALUE  Gives a template's parameter or a Terraform variable its value
+  --role NAME=WHERE       Says where a party is: ranges or, for check, groups and subnets by ID, name, logical ID
+                          or address. Separate them by commas. "none" is nobody
+  --parameter NAME=VALUE  Gives a value to a template's parameter, a Terraform variable or a firewall file's $NAME
+  --fail-on KIND          The mildest finding that gives exit 1: world, missing, excess, unknown (default) or never
   --port N                Lists only the flows that use this port
-  --trust CIDR            Admits all traffic from a range, such as that of the pods
+  --for ROLE              With a firewall file: CLUSTER.ROLE, or ROLE if only one cluster has it
+  --trust CIDR            Allows all traffic from a range, such as that of the pods
 
 check exits with 0 when it finds nothing and with 1 otherwise. Bad input exits with 2.`;

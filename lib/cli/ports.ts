@@ -1,48 +1,67 @@
+import { existsSync } from 'node:fs';
+import { PLATFORMS } from '../catalog';
+import { isFirewallFile } from '../firewall/file/open';
 import { readInteger } from '../firewall/values';
-import { groupBy, unique } from '../model/collections';
-import type { ChosenTable } from '../model/table';
-import { covers, describeTraffic, HIGHEST_PORT, type Traffic, trafficOf } from '../model/traffic';
+import type { Cluster } from '../model/cluster';
+import { fail, quote } from '../model/errors';
+import { covers, HIGHEST_PORT, trafficOf } from '../model/traffic';
 import { PORT_FORMATS } from '../report/port-list';
-import { oneLine } from '../model/plain-text';
+import { describeDisabledFlows, portListOf, type TrafficTest } from '../report/port-rows';
 import { Arguments, choose, type Outcome } from './arguments';
-import { A_PLATFORM, chooseTable, readSubject, warningsOf } from './table';
+import { loadFirewall } from './firewall-files';
+import { firewallFilesOf, firewallOfPlatform } from './firewall-options';
+import { readInputFiles } from './input-files';
+import { plannedWarningsOf, warningsOf, writtenByHand } from './warnings';
 
-type Test = (traffic: Traffic) => boolean;
+const FLAGS = ['firewall', 'port', 'format', 'set', 'parameter'] as const;
+
+type PortsArguments = Arguments<(typeof FLAGS)[number] | 'role'>;
 
 export function ports(words: readonly string[]): Outcome {
-  const args = new Arguments('ports', words, ['port', 'format', 'set']);
+  const args: PortsArguments = new Arguments('ports', words, FLAGS);
   const format = choose('--format', args.optional('format'), PORT_FORMATS);
-  const table = chooseTable(readSubject(args.subject(A_PLATFORM)), args.settings('set'));
+  const { clusters, warnings } = clustersOf(args);
   const port = args.optional('port');
   const isAsked = port === undefined ? (): boolean => true : testFor(port);
 
-  const rows = table.rows
-    .map((row) => ({ ...row, ports: row.ports.filter(({ _traffic }) => isAsked(_traffic)) }))
-    .filter((row) => row.ports.length > 0);
-  const list = { title: table.title, roles: table.platform.roles, rows, flows: table.flows.filter(isAsked) };
-  const none = rows.length > 0 ? [] : [`No flow of ${table.title} uses port ${port} under these options.`];
-  const notes = port === undefined ? [] : [...none, ...withOtherOptions(table, isAsked)];
-  if (format !== PORT_FORMATS.table) return { output: format(list), warnings: [...warningsOf(table), ...notes] };
-  const parts = [rows.length > 0 ? format(list) : '', notes.join('\n')];
-  return { output: parts.filter(Boolean).join('\n\n'), warnings: warningsOf(table) };
+  const lists = clusters.map((cluster) => portListOf(cluster, isAsked));
+  const filled = lists.filter(({ rows }) => rows.length > 0);
+  const none = `No flow of ${lists.map(({ title }) => title).join(' or ')} uses port ${port} under these options.`;
+  const notes =
+    port === undefined
+      ? []
+      : [
+          ...(filled.length > 0 ? [] : [none]),
+          ...clusters.flatMap((cluster) => describeDisabledFlows(cluster, isAsked)),
+        ];
+  if (format !== PORT_FORMATS.table)
+    return { output: format(filled.length > 0 ? filled : lists), warnings: [...warnings, ...notes] };
+  return { output: [format(filled), notes.join('\n')].filter(Boolean).join('\n\n'), warnings };
 }
 
-function testFor(text: string): Test {
-  const [, digits = text, protocol] = /^\s*(\d+)(?:\/(tcp|udp))?\s*$/i.exec(text) ?? [];
-  const port = readInteger('--port', /^\d+$/.test(digits) ? Number(digits) : text, 0, HIGHEST_PORT);
+/** The one word is a platform, a matrix file, a firewall file or an app's output folder. */
+function clustersOf(args: PortsArguments): { clusters: readonly Cluster[]; warnings: string[] } {
+  const word = args.optionalSubject();
+  const isPath = word !== undefined && !Object.keys(PLATFORMS).includes(word.toLowerCase()) && existsSync(word);
+  const inputs = isPath ? readInputFiles([word]).documents.filter(isFirewallFile) : [];
+  if (word !== undefined && inputs.length === 0) {
+    const { clusters } = firewallOfPlatform(args, word);
+    args.refuse('parameter', 'it is for the variables of a firewall file');
+    return { clusters, warnings: warningsOf(clusters) };
+  }
+  const loaded = loadFirewall(firewallFilesOf(args, inputs, 'the platform'), [], args.settings('parameter'));
+  return { clusters: loaded.firewall.clusters, warnings: plannedWarningsOf(writtenByHand(loaded)) };
+}
+
+function testFor(text: string): TrafficTest {
+  const [, digits, protocol] =
+    /^\s*(\d+)(?:\/(tcp|udp))?\s*$/i.exec(text) ??
+    fail(
+      'bad-value',
+      '--port',
+      `${quote(text)} is no port. Give a whole number from 0 to ${HIGHEST_PORT}, with or without /tcp or /udp.`,
+    );
+  const port = readInteger('--port', Number(digits), 0, HIGHEST_PORT);
   const asked = (protocol ? [protocol] : ['tcp', 'udp']).map((each) => trafficOf(each, port, port));
   return (traffic) => asked.some((each) => covers(traffic, each));
-}
-
-function withOtherOptions({ flows: open, idleFlows }: ChosenTable, isAsked: Test): string[] {
-  const further = idleFlows.filter(
-    (flow) =>
-      isAsked(flow) &&
-      !open.some((each) => each.source === flow.source && each.destination === flow.destination && covers(each, flow)),
-  );
-  const lineOf = (flow: ChosenTable['idleFlows'][number]): string =>
-    `With ${flow.needs}: ${describeTraffic(flow)}, ${oneLine(flow.purpose)}`;
-  return [...groupBy(further, lineOf)].map(
-    ([line, flows]) => `${line} (to ${unique(flows.map(({ destination }) => destination)).join(', ')})`,
-  );
 }

@@ -1,17 +1,24 @@
-import { NOBODY } from '../analyze/placement';
-import type { Cidr } from '../model/cidr';
-import { fail, quote } from '../model/errors';
-import { readCidr } from '../model/range-text';
 import { ACM } from '../catalog/platforms/acm';
 import { ACM_NAMESPACES } from '../catalog/platforms/acm/namespaces';
 import { FIREWALLD_WITHOUT_SSH, renderFirewalld } from '../emit/firewalld';
 import { type HostFirewall, hostFirewall } from '../emit/host-firewall';
 import { renderNetworkPolicy } from '../emit/network-policy';
 import { NFTABLES_WITHOUT_SSH, renderNftables } from '../emit/nftables';
+import { firewallOfFlags } from '../firewall/flags';
+import { NOBODY } from '../firewall/notation';
+import { findParty, tablePartiesOf } from '../firewall/party-name';
+import { readPlatformName } from '../firewall/platform-name';
+import type { Cluster } from '../model/cluster';
+import { fail, quote } from '../model/errors';
+import { readCidr } from '../model/range-text';
+import { suggest } from '../model/suggest';
+import { ownRolesOf } from '../model/table';
 import { Arguments, choose, type Outcome, splitList } from './arguments';
-import { A_PLATFORM, chooseTable, forRoles, readRoles, readSubject, warningsOf } from './table';
+import { loadFirewall } from './firewall-files';
+import { firewallFilesOf, firewallOfPlatform } from './firewall-options';
+import { warningsOf, writtenByHand } from './warnings';
 
-const HOST_FLAGS = ['platform', 'for', 'role', 'trust', 'set'] as const;
+const HOST_FLAGS = ['firewall', 'platform', 'for', 'role', 'trust', 'set', 'parameter'] as const;
 const POLICY_FLAGS = ['platform', 'for', 'namespace'] as const;
 const NAMESPACE = /^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/;
 
@@ -26,51 +33,52 @@ export function render(words: readonly string[]): Outcome {
   return choose('render', args.subject(`one of: ${Object.keys(TARGETS).join(', ')}`), TARGETS)(words);
 }
 
-function renderHost(words: readonly string[], spell: (firewall: HostFirewall) => string, withoutSsh: string): Outcome {
+function renderHost(words: readonly string[], write: (firewall: HostFirewall) => string, withoutSsh: string): Outcome {
   const args = new Arguments('render', words, HOST_FLAGS);
-  const subject = readSubject(args.required('platform', A_PLATFORM));
-  const role = args.required('for', `one of: ${subject.platform.roles.join(', ')}`);
-  const table = chooseTable(forRoles(subject, [role]), args.settings('set'));
-  const { roles } = table.platform;
-  if (!roles.includes(role))
-    fail('unknown-party', '--for', `${quote(role)} is no role of ${table.title}. Give one of: ${roles.join(', ')}.`);
+  const { clusters, warned } = clustersOf(args);
+  const roles = tablePartiesOf(clusters).filter(({ cluster, name }) =>
+    ownRolesOf(cluster.table.platform).includes(name),
+  );
+  const names = roles.map(({ cluster, name, fullName }) => (cluster.notation === 'flags' ? name : fullName));
+  const word = args.required('for', `one of: ${names.join(', ')}`);
+  const { cluster, name: role } =
+    findParty('--for', word, roles) ??
+    fail(
+      'unknown-party',
+      '--for',
+      `${quote(word)} is no role of ${clusters.map(({ table }) => table.title).join(' or ')}. ${suggest(word, names)}`,
+    );
 
-  const places = [...readRoles(table, args.pairs('role'))].map(
-    ([name, list]) => [name, rangesOf(`--role ${name}`, list)] as const,
-  );
-  const firewall = hostFirewall(
-    table,
-    role,
-    new Map(places),
-    rangesOf('--trust', splitList('--trust', args.all('trust'))),
-  );
-  const ssh = `${withoutSsh} Give --role sshClients=RANGES, or --role sshClients=${NOBODY} if that is meant.`;
-  const isSshSettled = firewall.admitsSsh || places.some(([name]) => name === 'sshClients');
-  const warnings = [...warningsOf(table), ...firewall.warnings, ...(isSshSettled ? [] : [ssh])];
-  return { output: spell({ ...firewall, warnings }), warnings };
+  const trusted = splitList('--trust', args.all('trust'))
+    .filter((text) => text !== NOBODY)
+    .map((text) => readCidr('--trust', text));
+  const firewall = hostFirewall(clusters, { cluster, role, trusted, withoutSsh });
+  const warnings = [...warningsOf(warned), ...firewall.warnings];
+  return { output: write({ ...firewall, warnings }), warnings };
 }
 
-function rangesOf(where: string, words: readonly string[]): Cidr[] {
-  return words
-    .filter((word) => word !== NOBODY)
-    .map((word) =>
-      /^[\da-f:.]*[\d:]/i.test(word) && /[.:]/.test(word)
-        ? readCidr(where, word)
-        : fail(
-            'bad-range',
-            where,
-            `${quote(word)} is no address range, and a host's firewall knows no groups. Give ranges such as 192.0.2.0/24.`,
-          ),
-    );
+/** A host firewall needs no plan, so AWS's quotas do not bind it. */
+function clustersOf(args: Arguments<(typeof HOST_FLAGS)[number]>): {
+  clusters: readonly Cluster[];
+  warned: readonly Cluster[];
+} {
+  const platform = args.optional('platform');
+  if (platform === undefined) {
+    const loaded = loadFirewall(firewallFilesOf(args, []), [], args.settings('parameter'));
+    return { clusters: loaded.firewall.clusters, warned: writtenByHand(loaded) };
+  }
+  args.refuse('parameter', 'it is for the variables of a firewall file');
+  const { clusters } = firewallOfPlatform(args, platform, args.all('for'));
+  return { clusters, warned: clusters };
 }
 
 function renderPolicy(words: readonly string[]): Outcome {
   const args = new Arguments('render network-policy', words, POLICY_FLAGS);
-  const subject = readSubject(args.required('platform', 'acm'));
+  const subject = readPlatformName('--platform', args.required('platform', 'acm'));
   if (subject.platform !== ACM)
     fail('bad-argument', '--platform', `${quote(subject.name)} has no table of namespaces. Only acm has.`);
   // The table is the same in every edition, but a version that there is none for is refused as elsewhere.
-  chooseTable(subject, new Map());
+  firewallOfFlags({ platform: subject, settings: new Map() });
   const role = args.required('for', `one of: ${ACM.roles.join(', ')}`);
   const table = choose('--for', role, ACM_NAMESPACES);
   const namespace = args.optional('namespace') ?? table.namespace;

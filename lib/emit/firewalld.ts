@@ -46,7 +46,7 @@ export function renderFirewalld({ title, openings, warnings }: HostFirewall): st
     ),
   ]);
   const head = [
-    `${title}: what its machines admit. Written by cluster-firewall.`,
+    `${title}: what its machines allow in. Written by cluster-firewall.`,
     'Run it as root. It adds to the default zone, or to the one that you pass: sh FILE --zone=internal',
     ...warnings,
   ];

@@ -1,13 +1,14 @@
-// What one role's machines admit. The two renderers only spell it.
+// What one role's machines allow in. The two renderers only write it out.
+import { SSH } from '../catalog/common';
 import { byAddress, type Cidr, contains } from '../model/cidr';
+import type { Cluster, ClusterFlow } from '../model/cluster';
 import { groupBy, unique } from '../model/collections';
-import type { ClusterFlow } from '../model/cluster';
 import { fail } from '../model/errors';
+import { fullPartyName } from '../model/firewall';
 import { inFamily } from '../model/icmp';
 import { knownCidrs } from '../model/range-text';
-import type { ChosenTable } from '../model/table';
 import { ALL_TRAFFIC, covers, describeTraffic, type Traffic, trafficKey, trafficOf } from '../model/traffic';
-import { SSH } from '../catalog/common';
+import { HostAddresses, partiesOnSameMachines } from './host-addresses';
 
 export interface Opening {
   readonly traffic: Traffic;
@@ -19,74 +20,125 @@ export interface Opening {
 export interface HostFirewall {
   readonly title: string;
   readonly openings: readonly Opening[];
-  /** From outside the cluster. Nobody logs in from the ranges of pods, which are mostly what is trusted. */
-  readonly admitsSsh: boolean;
   readonly warnings: readonly string[];
+}
+
+export interface HostRequest {
+  readonly cluster: Cluster;
+  readonly role: string;
+  /** Ranges that may send anything. */
+  readonly trusted: readonly Cidr[];
+  /** What this kind of firewall does to SSH if no flow allows it. */
+  readonly withoutSsh: string;
+}
+
+/** A flow that ends at the machines. */
+interface Inbound {
+  readonly cluster: Cluster;
+  readonly flow: ClusterFlow;
+  /** The source, as the user names it. */
+  readonly label: string;
+  readonly ranges: readonly Cidr[];
+  /** Set if part of the source is a security group or a prefix list, or the source is not set. */
+  readonly lacks?: 'addresses' | 'party';
 }
 
 const LOOPBACK = ['127.0.0.0/8'];
 
-/** `places` has the ranges of the parties that are placed. */
 export function hostFirewall(
-  table: ChosenTable,
-  role: string,
-  places: ReadonlyMap<string, readonly Cidr[]>,
-  trusted: readonly Cidr[],
+  clusters: readonly Cluster[],
+  { cluster, role, trusted, withoutSsh }: HostRequest,
 ): HostFirewall {
-  const inbound = (flow: ClusterFlow): boolean => flow.destination === role;
-  const probes = table.idleFlows.filter(({ nodeLocal }) => nodeLocal);
-  const flows = [...table.flows, ...probes].filter(inbound);
-  // A node with several interfaces probes itself from one of its own addresses.
-  const rangesOf = ({ source, nodeLocal }: ClusterFlow): readonly Cidr[] | undefined => {
-    const usual = nodeLocal ? LOOPBACK : table.outsideParties.get(source)?.defaultRanges;
-    return places.get(source) ?? (usual && knownCidrs(usual));
-  };
-
-  const wishes = [
-    ...flows.flatMap((flow) =>
-      (rangesOf(flow) ?? []).map((cidr) => ({ traffic: trafficFrom(flow, cidr), cidr, flow })),
+  const addresses = new HostAddresses(clusters);
+  const residents = partiesOnSameMachines(clusters, cluster, role);
+  const inbound = residents.flatMap((resident) =>
+    flowsTo(resident.cluster, resident.name).map((flow) => inboundOf(resident.cluster, flow, addresses)),
+  );
+  const allowed = [
+    ...inbound.flatMap((each) =>
+      each.ranges.map((cidr) => ({
+        traffic: trafficFrom(each, cidr),
+        cidr,
+        purpose: each.flow.purpose,
+        label: each.label,
+      })),
     ),
-    ...trusted.map((cidr) => ({ traffic: ALL_TRAFFIC, cidr, flow: { purpose: 'Trusted', source: '--trust' } })),
+    ...trusted.map((cidr) => ({ traffic: ALL_TRAFFIC, cidr, purpose: 'Trusted', label: '--trust' })),
   ];
-  const openings = [...groupBy(wishes, ({ traffic, cidr }) => `${trafficKey(traffic)} ${cidr.family}`).values()].map(
+  const openings = [...groupBy(allowed, ({ traffic, cidr }) => `${trafficKey(traffic)} ${cidr.family}`).values()].map(
     (same) => ({
       traffic: same[0].traffic,
       sources: outermost(same.map(({ cidr }) => cidr)),
-      reason: `${unique(same.map(({ flow }) => flow.purpose)).join('; ')} (${unique(same.map(({ flow }) => flow.source)).join(', ')})`,
+      reason: `${unique(same.map(({ purpose }) => purpose)).join('; ')} (${unique(same.map(({ label }) => label)).join(', ')})`,
     }),
   );
 
-  const closed = unique(
-    flows
-      .filter((flow) => !rangesOf(flow) && !table.outsideParties.get(flow.source)?.optional)
-      .map(({ source }) => source),
+  // Nobody logs in from the cluster's own machines or from the pods' ranges, which are mostly what is trusted.
+  const allowsSsh = inbound.some(
+    ({ cluster: own, flow, ranges }) =>
+      ranges.length > 0 && covers(SSH._traffic, flow) && !own.table.platform.roles.includes(flow.source),
   );
-  const open = openings.filter(({ sources }) => sources.some(({ prefix }) => prefix === 0));
+  const isSshSettled = allowsSsh || !cluster.omittedParties.includes('sshClients');
+  const isFlags = cluster.notation === 'flags';
+  const sshAdvice = isFlags
+    ? 'Give --role sshClients=RANGES, or --role sshClients=none'
+    : `Give ${cluster.path} the key sshClients, with ranges or with none`;
   return {
-    title: `${table.title}, ${role}`,
+    title: `${cluster.table.title}, ${labelOf(cluster, role)}`,
     openings,
-    admitsSsh: wishes.some(
-      ({ traffic, flow }) => covers(SSH._traffic, traffic) && table.outsideParties.has(flow.source),
-    ),
     warnings: [
-      ...(closed.length > 0
-        ? [
-            `The flows from these parties stay closed, since they are not placed: ${closed.join(', ')}. Give --role NAME=RANGES, or --role NAME=none.`,
-          ]
-        : []),
-      ...(open.length > 0
-        ? [`Open to the world: ${unique(open.map(({ traffic }) => describeTraffic(traffic))).join(', ')}.`]
-        : []),
+      ...warningsOf(inbound, openings, isFlags),
+      ...(isSshSettled ? [] : [`${withoutSsh} ${sshAdvice} if that is meant.`]),
     ],
   };
 }
 
-function trafficFrom(flow: ClusterFlow, { family, text }: Cidr): Traffic {
+/** A machine's probes of itself are always allowed, whatever `localNodeTraffic` says of its security groups. */
+function flowsTo({ table, flows }: Cluster, party: string): ClusterFlow[] {
+  const probes = table.disabledFlows().filter(({ nodeLocal }) => nodeLocal);
+  const extra = flows.filter(({ extraFlow }) => extraFlow);
+  return [...table.flows, ...probes, ...extra].filter(({ destination }) => destination === party);
+}
+
+function inboundOf(cluster: Cluster, flow: ClusterFlow, addresses: HostAddresses): Inbound {
+  const { source, nodeLocal } = flow;
+  const about = { cluster, flow, label: labelOf(cluster, source) };
+  const party = cluster.parties.find(({ name }) => name === source);
+  const isOmitted = cluster.omittedParties.includes(source);
+  const { ranges = [], isComplete = true } = party ? addresses.of(party) : {};
+  // A node with several interfaces probes itself from one of its own addresses.
+  if (nodeLocal)
+    return { ...about, ranges: ranges.length > 0 || (!party && !isOmitted) ? ranges : knownCidrs(LOOPBACK) };
+  if (!isOmitted) return { ...about, ranges, lacks: isComplete ? undefined : 'addresses' };
+  const { defaultRanges, optional } = cluster.table.outsideParties.get(source) ?? {};
+  return { ...about, ranges: knownCidrs(defaultRanges ?? []), lacks: defaultRanges || optional ? undefined : 'party' };
+}
+
+function warningsOf(inbound: readonly Inbound[], openings: readonly Opening[], isFlags: boolean): string[] {
+  const lacking = (what: Inbound['lacks']): string =>
+    unique(inbound.filter(({ lacks }) => lacks === what).map(({ label }) => label)).join(', ');
+  const open = openings.filter(({ sources }) => sources.some(({ prefix }) => prefix === 0));
+  const [omitted, unaddressed] = [lacking('party'), lacking('addresses')];
+  const howToSet = isFlags ? 'Give --role NAME=RANGES, or --role NAME=none.' : 'Give each ranges, or none.';
+  return [
+    omitted && `The flows from these parties stay blocked, since they are not set: ${omitted}. ${howToSet}`,
+    unaddressed &&
+      `A host firewall cannot name a security group or a prefix list, so flows from these parties stay blocked: ${unaddressed}. ` +
+        'Add their subnets, as { subnet: ID, cidr: RANGE }.',
+    open.length > 0 && `Open to the world: ${unique(open.map(({ traffic }) => describeTraffic(traffic))).join(', ')}.`,
+  ].filter((text): text is string => Boolean(text));
+}
+
+function labelOf({ notation, path }: Cluster, party: string): string {
+  return notation === 'flags' ? party : fullPartyName(path, party);
+}
+
+function trafficFrom({ cluster, flow }: Inbound, { family, text }: Cidr): Traffic {
   return (
     inFamily(trafficOf(flow.protocol, flow.fromPort, flow.toPort), family) ??
     fail(
       'no-icmpv6',
-      `--role ${flow.source}`,
+      cluster.parties.find(({ name }) => name === flow.source)?.origin ?? cluster.origin,
       `${describeTraffic(flow)} has no counterpart for the IPv6 range ${text}. Give IPv4 ranges only.`,
     )
   );

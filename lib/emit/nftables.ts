@@ -20,7 +20,7 @@ export function renderNftables({ title, openings, warnings }: HostFirewall): str
   ];
   return [
     ...[
-      `${title}: what its machines admit. Written by cluster-firewall.`,
+      `${title}: what its machines allow in. Written by cluster-firewall.`,
       'Load it with: nft -f FILE',
       ...warnings,
     ].map(comment),

@@ -61,9 +61,17 @@ function parseYaml({ name, text }: Source): unknown[] {
     return fail(
       'bad-syntax',
       mark ? `${name}: line ${mark.line + 1}, column ${mark.column + 1}` : name,
-      `${reason ?? message}. ${WAY_OUT}`,
+      `${reason ?? message}.${aboutNoBreakSpace(text)} ${WAY_OUT}`,
     );
   }
+}
+
+/** Text that is pasted from a web page may have these. They look like spaces, and YAML takes them for letters. */
+function aboutNoBreakSpace(text: string): string {
+  const at = text.indexOf('\u00a0');
+  return at < 0
+    ? ''
+    : ` Line ${text.slice(0, at).split('\n').length} has a no-break space: replace it with a plain one.`;
 }
 
 /** Aliases cost nothing to parse, so this measures what a reader of the values would have to walk. */

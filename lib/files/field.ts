@@ -1,7 +1,6 @@
 import { fail, quote } from '../model/errors';
+import { type Key, keyPath } from '../model/origin';
 import type { Source } from './source';
-
-type Key = string | number;
 
 export function isMapping(value: unknown): value is Record<string, unknown> {
   // Not by the prototype itself, which differs between JavaScript contexts.
@@ -36,8 +35,8 @@ export class Field {
 
   /** `file.json: Resources.Group.Properties.Tags[0]`. */
   public get where(): string {
-    const steps = this.path.slice(1).map((key) => (typeof key === 'number' ? `[${key}]` : `.${key}`));
-    return steps.length > 0 ? `${this.source.name}: ${steps.join('').replace(/^\./, '')}` : this.source.name;
+    const keys = this.path.slice(1);
+    return keys.length > 0 ? `${this.source.name}: ${keyPath(keys)}` : this.source.name;
   }
 
   public fail(problem: string): never {
@@ -81,6 +80,11 @@ export class Field {
   public items(): Field[] {
     if (Array.isArray(this.value)) return this.value.map((item, index) => new Field(item, this.source, index, this));
     return this.isSet ? [this] : [];
+  }
+
+  /** Of a list. */
+  public item(index: number): Field {
+    return new Field((this.value as unknown[])[index], this.source, index, this);
   }
 
   public text(): string {

@@ -1,12 +1,15 @@
 import { unique } from '../model/collections';
-import { fail, quote } from '../model/errors';
+import { fail, quote, wrongType } from '../model/errors';
+import type { Origin } from '../model/origin';
 import { type Edition, type Platform, versionsOf } from '../model/matrix';
 import type { CommonOptions } from '../model/props';
 import type { Warning } from '../model/warnings';
 
 export interface ChosenEditions {
-  /** That of `version` and then, if it is another, that of `upgradeFrom`. */
+  /** The edition for `version` and then, if it is another, the one for `upgradeFrom`. */
   readonly editions: readonly Edition[];
+  /** Those of the two props that are set. */
+  readonly versions: ReadonlyMap<string, string>;
   readonly warnings: Warning[];
 }
 
@@ -23,23 +26,32 @@ interface Match {
 
 const VERSION = /^v?(\d+)\.(\d+)(\.\d+([-+][\w.+-]+)?)?$/;
 
-export function chooseEditions(path: string, platform: Platform, props: CommonOptions): ChosenEditions {
+export function chooseEditions(origin: Origin, platform: Platform, props: CommonOptions): ChosenEditions {
   const { version, upgradeFrom } = props;
-  const target = version === undefined ? undefined : match(`${path}: version`, platform, version);
-  if (upgradeFrom === undefined) return target ? { ...target, editions: [target.edition] } : baseEdition(platform);
+  const target = version === undefined ? undefined : match(origin.at('version'), platform, version);
+  const given = Object.entries({ version, upgradeFrom }).filter(([, text]) => text !== undefined);
+  const versions = new Map(given as [string, string][]);
+  if (upgradeFrom === undefined) {
+    const { edition, warnings } = target ?? defaultEdition(platform);
+    return { editions: [edition], versions, warnings };
+  }
 
-  const where = `${path}: upgradeFrom`;
-  const origin = match(where, platform, upgradeFrom);
+  const where = origin.at('upgradeFrom');
+  const previous = match(where, platform, upgradeFrom);
   if (!target)
     fail('bad-version', where, `${quote(upgradeFrom)} needs the version that the upgrade leads to. Set version.`);
-  if (compareVersions(origin.version, target.version) > 0) {
+  if (compareVersions(previous.version, target.version) > 0) {
     fail(
       'bad-version',
       where,
       `${quote(upgradeFrom)} is newer than version ${quote(version)}. Swap the two, also for a rollback.`,
     );
   }
-  return { editions: unique([target.edition, origin.edition]), warnings: [...target.warnings, ...origin.warnings] };
+  return {
+    editions: unique([target.edition, previous.edition]),
+    versions,
+    warnings: [...target.warnings, ...previous.warnings],
+  };
 }
 
 export function parseVersion(text: unknown): Version | undefined {
@@ -55,7 +67,7 @@ export function listVersions(editions: readonly Edition[]): string {
   return editions.map(versionsOf).join(', ');
 }
 
-function match(where: string, platform: Platform, text: unknown): Match {
+function match(where: Origin, platform: Platform, text: unknown): Match {
   const { name, editions, versionHint } = platform;
   const example =
     editions.at(-1)?.version ??
@@ -66,7 +78,7 @@ function match(where: string, platform: Platform, text: unknown): Match {
     fail(
       'bad-version',
       where,
-      `${quote(text)} is no version. Give major.minor as text, such as '${example}'. ${known}`,
+      `${typeof text === 'string' ? `${quote(text)} is no version.` : wrongType(text, 'a string')} Give major.minor as text, such as '${example}'. ${known}`,
     );
 
   const sameMajor = editions.filter((each) => parseVersion(each.version)?.major === version.major);
@@ -82,10 +94,19 @@ function match(where: string, platform: Platform, text: unknown): Match {
   return { edition, version, warnings: [{ id: 'cluster-firewall:nearest-edition', text: warning }] };
 }
 
-function baseEdition({ name, editions: [edition, ...newer], hasUsableBase }: Platform): ChosenEditions {
-  if (hasUsableBase || newer.length === 0) return { editions: [edition], warnings: [] };
+/** Whether omitting `version` gives a table that is too old for today's clusters. */
+export function hasOldDefault({ editions, hasUsableBase }: Platform): boolean {
+  return !hasUsableBase && editions.length > 1;
+}
+
+function defaultEdition(platform: Platform): Omit<Match, 'version'> {
+  const {
+    name,
+    editions: [edition, ...newer],
+  } = platform;
+  if (!hasOldDefault(platform)) return { edition, warnings: [] };
   const text =
     `version is not set, so the table of ${name} ${versionsOf(edition)} is used. ` +
     `Set it to your cluster's: there are newer tables for ${listVersions(newer)}.`;
-  return { editions: [edition], warnings: [{ id: 'cluster-firewall:old-edition', text }] };
+  return { edition, warnings: [{ id: 'cluster-firewall:old-edition', text }] };
 }

@@ -1,20 +1,22 @@
+import type { Matrix } from '../catalog/user-matrix';
 import { parseDocuments } from '../files/documents';
 import { type Field, isMapping } from '../files/field';
+import { FileValue } from '../files/file-value';
 import { readSource } from '../files/source';
 import type { InputSyntax } from '../model/cluster';
-import { quote } from '../model/errors';
+import { fail, quote } from '../model/errors';
 import type { Platform } from '../model/matrix';
 import { parsePorts, PORTS_EXAMPLES } from '../model/port-text';
 import type { Ports } from '../model/ports';
-import type { Matrix } from '../catalog/user-matrix';
+import { checkFormatVersion } from './format-version';
+import { textSyntax } from './notation';
 import { readMatrix } from './read-matrix';
-import { readText } from './values';
+import { readEntries, readText } from './values';
 
-const FORMAT_VERSION = 1;
 const LISTS = ['roles', 'outsideParties', 'optionalParties', 'options', 'versions', 'sources', 'destinations'];
 
-/** A file holds no tokens. */
-const PLAIN_TEXT: InputSyntax = { vpcProp: 'vpc', isLookupPending: () => false, kindOf: () => 'text' };
+/** A matrix has no variables. */
+const PLAIN_TEXT: InputSyntax = { ...textSyntax('file'), kindOf: () => 'text' };
 
 /** A port table of your own, kept in a file that the `cluster-firewall` command reads too. */
 export class MatrixFile {
@@ -31,41 +33,46 @@ export class MatrixFile {
 }
 
 export function readMatrixFile(path: string): { matrix: Matrix; platform: Platform } {
-  const [root, second] = parseDocuments(readSource(path));
+  const [document, second] = parseDocuments(readSource(path));
   if (second) second.fail('it holds several YAML documents. Keep one matrix in a file.');
+  const root = new FileValue(document);
+  checkFormatVersion(root.at('formatVersion'), document.get('formatVersion').value, 'matrix file');
+  return readMatrixValue(root, 'formatVersion', '$schema');
+}
 
-  const version = root.get('formatVersion');
-  if (!version.isSet)
-    root.fail(`formatVersion is missing. A matrix file has the line "formatVersion: ${FORMAT_VERSION}".`);
-  if (version.integer('format version', 1, Infinity) !== FORMAT_VERSION) {
-    version.fail(`this release reads format ${FORMAT_VERSION}, not ${quote(version.value)}. Upgrade cluster-firewall.`);
-  }
-
+/** A matrix as a file writes it: a whole matrix file, or the `matrix` of a firewall file's entry. */
+export function readMatrixValue(root: FileValue, ...ignoredKeys: string[]): { matrix: Matrix; platform: Platform } {
+  const fields = fieldsOf(root, ignoredKeys);
   const flows = root
-    .get('flows')
+    .at('flows')
     .items()
-    .map((flow) => ({ ...propsOf(flow), ports: flow.get('ports').items().map(readPorts) }));
-  const matrix = { ...propsOf(root, 'formatVersion', '$schema'), flows } as Matrix;
-  return { matrix, platform: readMatrix(`${root.where}: matrix`, matrix, PLAIN_TEXT) };
+    .map((flow) => ({ ...fieldsOf(flow), ports: readPortTexts(flow.at('ports')) }));
+  const matrix = { ...fields, flows } as Matrix;
+  return { matrix, platform: readMatrix(root, matrix, PLAIN_TEXT) };
+}
+
+/** A list such as `[tcp 443, udp 53]`. */
+export function readPortTexts(list: FileValue): Ports[] {
+  return list.items().map((item) => {
+    const ports =
+      (typeof item.value === 'string' ? parsePorts(item.value) : undefined) ??
+      fail(
+        'bad-content',
+        item,
+        `${quote(item.value)} is no protocol with its ports. Give text such as ${PORTS_EXAMPLES}.`,
+      );
+    return ports._problem === undefined ? ports : fail('bad-content', item, ports._problem);
+  });
 }
 
 /** A field that is left empty is omitted, and a list of one needs no brackets. */
-function propsOf(mapping: Field, ...ignored: string[]): object {
-  const isKept = ({ key, isSet }: Field): boolean => isSet && !ignored.includes(String(key));
+function fieldsOf(mapping: FileValue, ignoredKeys: readonly string[] = []): object {
+  readEntries(mapping, mapping.value);
+  const isKept = ({ key, isSet }: Field): boolean => isSet && !ignoredKeys.includes(String(key));
   const valueOf = (field: Field): unknown =>
     LISTS.includes(String(field.key)) && !isMapping(field.value)
       ? field.items().map(({ value }) => value)
       : field.value;
-  return Object.fromEntries(
-    mapping
-      .members()
-      .filter(isKept)
-      .map((field) => [field.key, valueOf(field)]),
-  );
-}
-
-function readPorts(field: Field): Ports {
-  const ports = typeof field.value === 'string' ? parsePorts(field.value) : undefined;
-  if (!ports) field.refuse('protocol with its ports', `text such as ${PORTS_EXAMPLES}`);
-  return ports._problem === undefined ? ports : field.fail(ports._problem);
+  const kept = mapping.field.members().filter(isKept);
+  return Object.fromEntries(kept.map((field) => [field.key, valueOf(field)]));
 }

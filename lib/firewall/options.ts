@@ -1,24 +1,27 @@
+import type { Notation } from '../model/cluster';
 import { groupBy, unique } from '../model/collections';
-import { fail, quote } from '../model/errors';
+import { fail, quote, wrongType } from '../model/errors';
 import { type Condition, type Option, type OptionValue, portsAt, type Row, type Section } from '../model/matrix';
 import type { Ports } from '../model/ports';
 import { HIGHEST_PORT } from '../model/traffic';
 import type { Warning } from '../model/warnings';
+import type { Inputs } from './inputs';
+import { inNotation } from './notation';
 import { readInteger } from './values';
 
 export interface ChosenRows {
   readonly rows: Row<Ports>[];
   readonly warnings: Warning[];
-  /** The options for want of which a row does not hold. */
+  /** The options that would need another value to turn a row on. */
   readonly unmet: (row: Row) => string[];
 }
 
-/** What an option comes to that does not apply, so it is no error to say so. */
+/** Turning an option off is no error, even where the option does not apply. */
 const OFF: readonly unknown[] = [undefined, false, 'none'];
 
-/** The rows of a table that hold under the options in `given`. */
-export function chooseRows(path: string, table: Section, given: ReadonlyMap<string, unknown>): ChosenRows {
-  const choice = new Choice(path, table.options, given);
+/** The rows of a table that the user's options turn on. */
+export function chooseRows(table: Section, inputs: Inputs, notation: Notation): ChosenRows {
+  const choice = new OptionValues(table.options, inputs, notation);
   const rows = table.rows
     .filter((row) => choice.unmet(row.when).length === 0)
     .map((row) => ({ ...row, ports: choice.portsOf(row) }))
@@ -26,22 +29,23 @@ export function chooseRows(path: string, table: Section, given: ReadonlyMap<stri
   return { rows, warnings: choice.warnings, unmet: ({ when }) => choice.unmet(when) };
 }
 
-class Choice {
+class OptionValues {
   public readonly warnings: Warning[] = [];
   /** Of each option that applies. One that is undecided has no value. */
   private readonly values = new Map<string, OptionValue | undefined>();
 
   public constructor(
-    private readonly path: string,
     options: readonly Option[],
-    given: ReadonlyMap<string, unknown>,
+    private readonly inputs: Inputs,
+    private readonly notation: Notation,
   ) {
+    const given = inputs.values;
     for (const option of options) {
       const applies = !this.values.has(option.name) && this.unmet(option.when).length === 0;
       if (applies) this.values.set(option.name, this.read(option, given.get(option.name)));
     }
     for (const [name, cases] of groupBy(options, (option) => option.name)) {
-      if (!this.values.has(name) && !OFF.includes(given.get(name))) this.refuseIdle(cases, given.get(name));
+      if (!this.values.has(name) && !OFF.includes(given.get(name))) this.refuseInapplicable(cases, given.get(name));
     }
   }
 
@@ -59,15 +63,21 @@ class Choice {
   private read(option: Option, value: unknown): OptionValue | undefined {
     const { name, choices, refused = {}, when = {} } = option;
     if (value === undefined) return this.defaultOf(option);
-    const where = `${this.path}: ${name}`;
+    const where = this.inputs.originOf(name);
     if (!choices) return readInteger(where, value, 1, HIGHEST_PORT);
     const choice = choices.find((each) => each === value);
     if (choice !== undefined) return choice;
 
     const context = this.withValuesOf(Object.keys(when));
     const reason = Object.entries(refused).find(([each]) => each === value)?.[1];
-    if (reason !== undefined) fail('bad-option', where, `${quote(value)} is refused${context}. ${reason}`);
-    return fail('bad-option', where, `${quote(value)} is no choice${context}. Give one of ${listOf(choices)}.`);
+    if (reason !== undefined)
+      fail('bad-option', where, `${quote(value)} is refused${context}. ${inNotation(this.notation, reason)}`);
+    // In a file or a flag, the type follows from the text.
+    const isWrongType = this.notation === 'props' && typeof value !== typeof choices[0];
+    const problem = isWrongType
+      ? wrongType(value, `a ${typeof choices[0]}`)
+      : `${quote(value)} is no choice${context}.`;
+    return fail('bad-option', where, `${problem} Give one of ${listOf(choices)}.`);
   }
 
   private defaultOf({ name, choices, defaultChoice, ifUnset }: Option): OptionValue | undefined {
@@ -82,14 +92,14 @@ class Choice {
   }
 
   /** Names the least that would have to change for the option to apply. */
-  private refuseIdle(cases: readonly Option[], value: unknown): never {
+  private refuseInapplicable(cases: readonly Option[], value: unknown): never {
     const misses = cases.map(({ when = {} }) => ({ when, names: this.unmet(when) }));
     const fewest = Math.min(...misses.map(({ names }) => names.length));
     const nearest = misses.filter(({ names }) => names.length === fewest);
     const needs = nearest.map(({ when, names }) => names.map((name) => `${name} ${quote(when[name])}`).join(' and '));
     return fail(
       'does-not-apply',
-      `${this.path}: ${cases[0].name}`,
+      this.inputs.originOf(cases[0].name),
       `${quote(value)} does not apply${this.withValuesOf(nearest.flatMap(({ names }) => names))}. ` +
         `Remove it, or set ${unique(needs).join(', or ')}.`,
     );

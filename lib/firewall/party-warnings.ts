@@ -1,13 +1,14 @@
 import { unique } from '../model/collections';
 import type { ClusterFlow, Party } from '../model/cluster';
+import type { ChosenTable } from '../model/table';
 import type { Warning } from '../model/warnings';
-import type { OutsideParties } from './parties';
+import type { PartiesByName } from './parties';
 
-/** Names the omitted parties for want of which a group keeps a flow out, or in. */
+/** Names the omitted parties whose flows a security group will block. */
 export function missingPartyWarnings(
   flows: readonly ClusterFlow[],
-  parties: ReadonlyMap<string, Party | undefined>,
-  outsideParties: OutsideParties,
+  parties: PartiesByName,
+  outsideParties: ChosenTable['outsideParties'],
   allowAllOutbound: boolean,
 ): Warning[] {
   const isMissing = (name: string): boolean => parties.get(name) === undefined && !outsideParties.get(name)?.optional;
@@ -27,8 +28,8 @@ export function missingPartyWarnings(
   return missing.length > 0 ? [{ id: 'cluster-firewall:missing-party', text }] : [];
 }
 
-/** Names the outside parties that were placed in vain, mostly because the option that they serve is off. */
-export function idlePartyWarnings(flows: readonly ClusterFlow[], present: readonly Party[]): Warning[] {
+/** Names the outside parties that are set but have no flow, mostly because the option that they serve is off. */
+export function unusedPartyWarnings(flows: readonly ClusterFlow[], present: readonly Party[]): Warning[] {
   const ends = new Set(flows.flatMap(({ source, destination }) => [source, destination]));
   return present
     .filter(({ name, isRole }) => !isRole && !ends.has(name))

@@ -1,29 +1,32 @@
-import type { Cluster } from '../model/cluster';
-import { fail } from '../model/errors';
+// Rancher's `rancher-nodes` construct is a security group itself, so it has a name and a description to check.
 import { NODE_DRIVER_MARK, RANCHER_NODES, type RancherNodesOptions } from '../catalog/platforms/rancher/nodes';
-import { declare, type DeclareContext } from './read-cluster';
+import type { Cluster, InputSyntax } from '../model/cluster';
+import { fail } from '../model/errors';
+import type { Platform } from '../model/matrix';
+import type { Origin } from '../model/origin';
 import { readGroupName, readGroupText } from './text';
 
-const [ROLE] = RANCHER_NODES.roles;
+export const SINGLE_GROUP_PROPS: readonly (keyof RancherNodesOptions)[] = ['securityGroupName', 'description'];
 
-/** Declares the construct that is a security group itself, and so has a name and a description to check. */
-export function declareRancherNodes(options: RancherNodesOptions, context: DeclareContext): Cluster {
-  const { path, syntax } = context;
-  const { securityGroupName: name, description } = options;
-  if (name !== undefined) readGroupName(`${path}: securityGroupName`, name, syntax);
-  if (description !== undefined) readGroupText(`${path}: description`, description, syntax);
+export function isSingleGroup(platform: Platform): boolean {
+  return platform === RANCHER_NODES;
+}
 
-  const ownProps = ['securityGroupName', 'description'];
-  const createGroup: DeclareContext['createGroup'] = (spec) =>
-    context.createGroup({ ...spec, name, description: description ?? spec.description });
-  const cluster = declare(RANCHER_NODES, options, { ...context, selfRole: ROLE, ownProps, createGroup });
-  if (name === NODE_DRIVER_MARK && NODE_DRIVER_MARK in cluster.tags) {
+export function readSingleGroup(
+  origin: Origin,
+  { securityGroupName: name, description }: RancherNodesOptions,
+  tags: Cluster['tags'],
+  syntax: InputSyntax,
+): Pick<Cluster, 'groupName' | 'groupDescription'> {
+  if (name !== undefined) readGroupName(origin.at('securityGroupName'), name, syntax);
+  if (description !== undefined) readGroupText(origin.at('description'), description, syntax);
+  if (name === NODE_DRIVER_MARK && NODE_DRIVER_MARK in tags) {
     fail(
       'node-driver-group',
-      path,
+      origin,
       `the group is both named and tagged "${NODE_DRIVER_MARK}", so Rancher's node driver would take it for its own ` +
-        'and open it to the world. Change securityGroupName, or drop the tag.',
+        'and open it to 0.0.0.0/0. Change securityGroupName, or drop the tag.',
     );
   }
-  return { ...cluster, groupName: name };
+  return { groupName: name, groupDescription: description };
 }

@@ -1,99 +1,112 @@
-import type { Cluster, ClusterFlow, InputSyntax, Party } from '../model/cluster';
+// The one validator. Props, an entry of a firewall file and the flags all pass through it. It creates nothing.
+import type { MatrixOptions } from '../catalog/user-matrix';
+import type { Cluster, ClusterFlow, GroupSpec, InputSyntax, Party } from '../model/cluster';
 import { groupDescription, ROLE_TAG } from '../model/description';
 import { fail, quote } from '../model/errors';
-import type { WritableGroup } from '../model/host-set';
 import type { Platform } from '../model/matrix';
+import { type Origin, originIn } from '../model/origin';
 import type { CommonOptions } from '../model/props';
-import { castParties, outsidePartiesOf } from './parties';
 import { chooseEditions } from './edition';
-import { readExtraFlows } from './extra-flows';
+import { flowsOfExtraRow, readExtraFlows } from './extra-flows';
 import { readInputs } from './inputs';
-import { chooseRows } from './options';
+import { readParties } from './parties';
 import { isNobody } from './party';
-import { idlePartyWarnings, missingPartyWarnings } from './party-warnings';
+import { missingPartyWarnings, unusedPartyWarnings } from './party-warnings';
+import { isSingleGroup, readSingleGroup, SINGLE_GROUP_PROPS } from './rancher-nodes';
+import { readMatrix } from './read-matrix';
 import { COMMON_PROPS, readSettings } from './settings';
-import { concerning, flowsOfEditions } from './vendor-flows';
+import { chooseTable } from './table';
+import { readEntries } from './values';
+import { flowsOwnedByConstruct } from './vendor-flows';
 
-/** A group that the back end is to create. */
-export interface GroupSpec {
-  readonly role: string;
-  readonly name?: string;
-  readonly description: string;
-  readonly allowAllOutbound: boolean;
-  readonly tags: Readonly<Record<string, string>>;
-}
+/** Where a cluster's rows come from. */
+export type TableSource = Platform | 'matrix prop';
 
-export interface DeclareContext {
+export interface ClusterContext {
   readonly path: string;
   readonly syntax: InputSyntax;
+  /** By default, the construct at `path`. */
+  readonly origin?: Origin;
   /** The ID that the VPC prop gives. */
   readonly vpcId?: string;
-  /** The role whose group is the construct itself. */
-  readonly selfRole?: string;
-  /** Props that the caller has read itself. */
-  readonly ownProps?: readonly string[];
-  /** For a construct whose parties and options are no props of their own. */
-  readonly readInputs?: typeof readInputs;
-  readonly createGroup: (spec: GroupSpec) => WritableGroup;
 }
 
-/** Checks a construct's props, has its groups created, and works out its flows. */
-export function declare(platform: Platform, options: CommonOptions, context: DeclareContext): Cluster {
-  const { path, syntax, vpcId } = context;
-  const { editions, warnings: editionWarnings } = chooseEditions(path, platform, options);
-  const otherProps = [syntax.vpcProp, ...COMMON_PROPS, ...(context.ownProps ?? [])];
-  const inputs = (context.readInputs ?? readInputs)(path, options, { platform, editions, otherProps });
-  refuseBadVpc(options, context);
+/** Checks a cluster's props, applies the defaults, and works out its parties and flows. */
+export function readCluster(source: TableSource, props: CommonOptions, context: ClusterContext): Cluster {
+  const { path, syntax, vpcId, origin = originIn(path) } = context;
+  readEntries(origin, props);
+  const platform = source === 'matrix prop' ? readMatrixProp(origin, props, syntax) : source;
+  const chosenEditions = chooseEditions(origin, platform, props);
+  const otherProps = [
+    syntax.vpcProp,
+    ...COMMON_PROPS,
+    ...(source === 'matrix prop' ? ['matrix'] : []),
+    ...(isSingleGroup(platform) ? SINGLE_GROUP_PROPS : []),
+  ];
+  const inputs = readInputs(props, { origin, syntax, platform, editions: chosenEditions.editions, otherProps });
+  refuseBadVpc(origin, props, context);
 
-  const settings = readSettings(path, options, syntax);
-  const { allowAllOutbound } = settings;
-  const chosen = editions.map((edition) => chooseRows(path, edition, inputs));
-  const outsideParties = outsidePartiesOf(platform, editions);
-  const createGroup = (role: string): WritableGroup =>
-    context.createGroup({
-      role,
-      description: groupDescription(platform.name, role),
-      allowAllOutbound,
-      tags: { ...settings.tags, [ROLE_TAG]: role },
-    });
-  const cast = castParties(platform, outsideParties, { ...context, inputs, createGroup });
-  const extra = readExtraFlows(options.extraFlows, { path, syntax, parties: cast });
+  const settings = readSettings(origin, props, syntax);
+  const naming = readSingleGroup(origin, props, settings.tags, syntax);
+  const { table, warnings: optionWarnings } = chooseTable(platform, chosenEditions, inputs, syntax.notation);
+  const specOf = (role: string): GroupSpec => ({
+    role,
+    name: naming.groupName,
+    description: naming.groupDescription ?? groupDescription(platform.name, role),
+    allowAllOutbound: settings.allowAllOutbound,
+    tags: { ...settings.tags, [ROLE_TAG]: role },
+  });
+  const byName = readParties(table, { path, syntax, inputs, specOf });
+  const extra = readExtraFlows(origin.at('extraFlows'), props.extraFlows, { path, syntax, parties: byName });
+  const extraFlows = extra.rows.flatMap(flowsOfExtraRow);
 
-  const present = [...cast.values()].filter((party): party is Party => party !== undefined && !isNobody(party));
+  const present = [...byName.values()].filter((party): party is Party => party !== undefined && !isNobody(party));
   const parties = [...present, ...extra.parties];
-  refuseUnwritableGroups(path, parties);
-  const documented = flowsOfEditions(chosen.map(({ rows }) => rows));
+  refuseUnwritableGroups(parties);
   const names = new Set(present.map((party) => party.name));
-  const vendorFlows = concerning(platform, documented, names);
+  const vendorFlows = flowsOwnedByConstruct(platform, table.flows, names);
   const hasBothEnds = (flow: ClusterFlow): boolean => names.has(flow.source) && names.has(flow.destination);
+  // Flags may leave out any party, and write no rules.
+  const partyWarnings =
+    syntax.notation === 'flags'
+      ? []
+      : [
+          ...missingPartyWarnings(vendorFlows, byName, table.outsideParties, settings.allowAllOutbound),
+          ...unusedPartyWarnings([...table.flows, ...extraFlows], present),
+        ];
 
   return {
     path,
-    roles: platform.roles,
+    origin,
+    notation: syntax.notation,
+    table,
     vpcId,
     ...settings,
+    ...naming,
     parties,
-    flows: [...vendorFlows.filter(hasBothEnds), ...extra.flows],
-    warnings: [
-      ...editionWarnings,
-      ...chosen.flatMap(({ warnings }) => warnings),
-      ...missingPartyWarnings(vendorFlows, cast, outsideParties, allowAllOutbound),
-      ...idlePartyWarnings([...documented, ...extra.flows], present),
-    ],
+    omittedParties: [...byName.keys()].filter((name) => !byName.get(name)),
+    flows: [...vendorFlows.filter(hasBothEnds), ...extraFlows],
+    extraFlows: extra.rows,
+    warnings: [...chosenEditions.warnings, ...optionWarnings, ...partyWarnings],
   };
 }
 
-function refuseBadVpc(options: object, { path, syntax: { vpcProp }, vpcId }: DeclareContext): void {
-  const given = (options as Record<string, unknown>)[vpcProp];
+function readMatrixProp(origin: Origin, { matrix }: Partial<MatrixOptions>, syntax: InputSyntax): Platform {
+  if (matrix === undefined) fail('bad-matrix', origin, 'matrix is not set. Give your roles and flows there.');
+  return readMatrix(origin.at('matrix'), matrix, syntax);
+}
+
+function refuseBadVpc(origin: Origin, props: object, { syntax: { vpcProp }, vpcId }: ClusterContext): void {
+  const given = (props as Record<string, unknown>)[vpcProp];
   if (given !== undefined && (typeof vpcId !== 'string' || vpcId === '')) {
     const wanted = vpcProp === 'vpc' ? 'a VPC construct' : "the VPC's ID";
-    fail('no-vpc', `${path}: ${vpcProp}`, `${quote(given)} names no VPC. Give ${wanted}.`);
+    fail('no-vpc', origin.at(vpcProp), `${quote(given)} names no VPC. Give ${wanted}.`);
   }
 }
 
-function refuseUnwritableGroups(path: string, parties: readonly Party[]): void {
+function refuseUnwritableGroups(parties: readonly Party[]): void {
   for (const party of parties) {
     const problem = party.groups.find((group) => group.problem !== undefined)?.problem;
-    if (problem !== undefined) fail('unwritable-group', `${path}: ${party.name}`, problem);
+    if (problem !== undefined) fail('unwritable-group', party.origin, problem);
   }
 }

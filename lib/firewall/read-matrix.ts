@@ -1,11 +1,15 @@
 import { unique } from '../model/collections';
 import type { InputSyntax } from '../model/cluster';
 import { fail, quote } from '../model/errors';
+import { annotated, type Origin } from '../model/origin';
+import type { Ports } from '../model/ports';
 import type { Edition, Platform, Row } from '../model/matrix';
 import { flags, OPTIONAL, sshRow } from '../catalog/common';
 import type { Matrix, MatrixFlow } from '../catalog/user-matrix';
 import { compareVersions, parseVersion } from './edition';
 import { readPortList, readPurpose } from './flow-fields';
+import { SSH_CLIENTS } from './inputs';
+import { describePorts } from './notation';
 import { readGroupText } from './text';
 import { readBoolean, readList, readText, refuseUnknownKeys } from './values';
 
@@ -13,8 +17,6 @@ import { readBoolean, readList, readText, refuseUnknownKeys } from './values';
 const NAME = /^[A-Za-z][\w-]{0,63}$/;
 const LONGEST_TITLE = 128;
 const MINOR_VERSION = /^(0|[1-9]\d*)\.(0|[1-9]\d*)$/;
-
-const SSH_CLIENTS = 'sshClients';
 
 const MATRIX_FIELDS: readonly (keyof Matrix)[] = [
   'name',
@@ -40,27 +42,28 @@ const FLOW_FIELDS: readonly (keyof MatrixFlow)[] = [
 type Declared = Readonly<Record<'party' | 'option' | 'version', ReadonlySet<string>>>;
 
 /** Checks a user's matrix, and makes it a platform like the vendors'. */
-export function readMatrix(where: string, matrix: Matrix, syntax: InputSyntax): Platform {
-  refuseUnknownKeys(where, matrix, MATRIX_FIELDS, 'a matrix');
-  const name = readTitle(`${where}.name`, matrix.name, syntax);
+export function readMatrix(where: Origin, matrix: Matrix, syntax: InputSyntax): Platform {
+  refuseUnknownKeys(where, matrix, MATRIX_FIELDS);
+  const name = readTitle(where.at('name'), matrix.name, syntax);
 
   const party = new Set<string>();
-  const roles = readNames(`${where}.roles`, matrix.roles, party);
-  if (roles.length === 0) fail('bad-matrix', `${where}.roles`, 'no role is listed. Name at least one kind of machine.');
+  const roles = readNames(where.at('roles'), matrix.roles, party);
+  if (roles.length === 0)
+    fail('bad-matrix', where.at('roles'), 'no role is listed. Name at least one kind of machine.');
   const outsideParties = Object.fromEntries([
-    ...readNames(`${where}.outsideParties`, matrix.outsideParties, party).map((each) => [each, {}]),
-    ...readNames(`${where}.optionalParties`, matrix.optionalParties, party).map((each) => [each, OPTIONAL]),
+    ...readNames(where.at('outsideParties'), matrix.outsideParties, party).map((each) => [each, {}]),
+    ...readNames(where.at('optionalParties'), matrix.optionalParties, party).map((each) => [each, OPTIONAL]),
     [SSH_CLIENTS, OPTIONAL],
   ]);
   // Parties and options share one set of names, as they do among a vendor's props.
-  const options = readNames(`${where}.options`, matrix.options, new Set(party));
-  const versions = readVersions(`${where}.versions`, matrix.versions);
+  const options = readNames(where.at('options'), matrix.options, new Set(party));
+  const versions = readVersions(where.at('versions'), matrix.versions);
 
   const declared = { party, option: new Set(options), version: new Set(versions) };
-  const flows = readList(`${where}.flows`, matrix.flows).map((flow, index) =>
-    readFlow(`${where}.flows[${index}]`, flow, { declared, syntax, place: `flows[${index}] of the matrix ${name}` }),
+  const flows = readList(where.at('flows'), matrix.flows).map((flow, index) =>
+    readFlow(where.at('flows').at(index), flow, { declared, syntax, place: `flows[${index}] of the matrix ${name}` }),
   );
-  if (flows.length === 0) fail('bad-matrix', `${where}.flows`, 'no flow is listed. List at least one.');
+  if (flows.length === 0) fail('bad-matrix', where.at('flows'), 'no flow is listed. List at least one.');
 
   const editionOf = (version?: string): Edition => ({
     version,
@@ -69,17 +72,25 @@ export function readMatrix(where: string, matrix: Matrix, syntax: InputSyntax): 
     rows: [...flows.filter((flow) => flow.versions?.includes(String(version)) ?? true), sshRow(roles)],
     errata: [],
   });
-  return { name, roles, editions: versions.length > 0 ? versions.map(editionOf) : [editionOf()] };
+  const editions = versions.length > 0 ? versions.map(editionOf) : [editionOf()];
+  return { name, roles, editions, matrixFields: fieldsOf(matrix) };
+}
+
+/** A copy, with the ports as text. */
+function fieldsOf(matrix: Matrix): object {
+  const asText = (key: string, value: unknown): unknown =>
+    key === 'ports' ? (value as Ports[]).map(({ _traffic }) => describePorts(_traffic)) : value;
+  return JSON.parse(JSON.stringify(matrix, asText)) as object;
 }
 
 function readFlow(
-  place: string,
+  where: Origin,
   flow: MatrixFlow,
   context: { declared: Declared; syntax: InputSyntax; place: string },
 ): Row & Pick<MatrixFlow, 'versions'> {
-  refuseUnknownKeys(place, flow, FLOW_FIELDS, 'a row');
-  const purpose = readPurpose(`${place}.purpose`, flow.purpose, context.syntax);
-  const at = (field: keyof MatrixFlow): string => `${place}.${field} (${quote(purpose)})`;
+  refuseUnknownKeys(where, flow, FLOW_FIELDS);
+  const purpose = readPurpose(where.at('purpose'), flow.purpose, context.syntax);
+  const at = (field: keyof MatrixFlow): Origin => annotated(where.at(field), quote(purpose));
   const known = (field: keyof MatrixFlow, kind: keyof Declared, names: readonly string[]): string[] => {
     const all = context.declared[kind];
     if (readList(at(field), names).length === 0)
@@ -93,7 +104,7 @@ function readFlow(
   return {
     from: known('sources', 'party', flow.sources),
     to: known('destinations', 'party', flow.destinations),
-    ports: readPortList(at('ports'), flow.ports),
+    ports: readPortList(at('ports'), flow.ports, context.syntax),
     purpose,
     citation: { title: flow.citation === undefined ? context.place : readText(at('citation'), flow.citation) },
     when: flow.option === undefined ? undefined : { [known('option', 'option', [flow.option])[0]]: true },
@@ -102,14 +113,14 @@ function readFlow(
   };
 }
 
-function readTitle(where: string, value: unknown, syntax: InputSyntax): string {
+function readTitle(where: Origin, value: unknown, syntax: InputSyntax): string {
   const title = readGroupText(where, value, syntax);
   if (syntax.kindOf(title) === 'text' && title.trim() !== '' && title.length <= LONGEST_TITLE) return title;
   return fail('bad-matrix', where, `${quote(title)} is no name. Give plain text of 1 to ${LONGEST_TITLE} characters.`);
 }
 
 /** Adds the names to those that are `taken`. */
-function readNames(where: string, names: readonly string[] | undefined, taken: Set<string>): string[] {
+function readNames(where: Origin, names: readonly string[] | undefined, taken: Set<string>): string[] {
   return readList(where, names).map((name) => {
     if (!NAME.test(readText(where, name))) {
       fail('bad-matrix', where, `${quote(name)} is no name. Give a letter and then up to 63 letters, digits, - or _.`);
@@ -127,7 +138,7 @@ function readNames(where: string, names: readonly string[] | undefined, taken: S
 }
 
 /** Oldest first. */
-function readVersions(where: string, versions: readonly string[] | undefined): string[] {
+function readVersions(where: Origin, versions: readonly string[] | undefined): string[] {
   return unique(readList(where, versions))
     .map((text) => {
       const version = parseVersion(text);

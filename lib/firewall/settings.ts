@@ -1,7 +1,9 @@
 import type { Cluster, InputSyntax } from '../model/cluster';
-import { fail, quote } from '../model/errors';
+import { fail, quote, wrongType } from '../model/errors';
+import type { Origin } from '../model/origin';
 import type { Ports } from '../model/ports';
 import type { CommonOptions, Quotas } from '../model/props';
+import { suggest } from '../model/suggest';
 import { DEFAULT_EPHEMERAL_PORTS, describeTraffic, hasPorts, type Traffic } from '../model/traffic';
 import { WARNING_IDS } from '../model/warnings';
 import { readTags } from './text';
@@ -25,49 +27,47 @@ export const COMMON_PROPS: readonly (keyof CommonOptions)[] = [
   'acknowledge',
 ];
 
-/** Wider than any host's own range, because NAT gateways, load balancers and masqueraded pods use all of it. */
-
-const DEFAULT_QUOTAS: Required<Quotas> = { rulesPerGroup: 60, entriesPerAcl: 20 };
+export const DEFAULT_QUOTAS: Required<Quotas> = { rulesPerGroup: 60, entriesPerAcl: 20 };
 export const HIGHEST_QUOTAS: Required<Quotas> = { rulesPerGroup: 1000, entriesPerAcl: 40 };
 
-export function readSettings(path: string, props: CommonOptions, syntax: InputSyntax): Settings {
+export function readSettings(origin: Origin, props: CommonOptions, syntax: InputSyntax): Settings {
   return {
-    allowAllOutbound: readBoolean(`${path}: allowAllOutbound`, props.allowAllOutbound, true),
-    networkAcls: readBoolean(`${path}: networkAcls`, props.networkAcls, false),
-    ephemeralPorts: readEphemeralPorts(`${path}: ephemeralPorts`, props.ephemeralPorts),
-    quotas: readQuotas(`${path}: quotas`, props.quotas ?? {}),
-    tags: readTags(`${path}: tags`, props.tags ?? {}, syntax),
-    acknowledged: readWarningIds(`${path}: acknowledge`, props.acknowledge),
+    allowAllOutbound: readBoolean(origin.at('allowAllOutbound'), props.allowAllOutbound, true),
+    networkAcls: readBoolean(origin.at('networkAcls'), props.networkAcls, false),
+    ephemeralPorts: readEphemeralPorts(origin.at('ephemeralPorts'), props.ephemeralPorts, syntax),
+    quotas: readQuotas(origin.at('quotas'), props.quotas ?? {}),
+    tags: readTags(origin.at('tags'), props.tags ?? {}, syntax),
+    acknowledged: readWarningIds(origin.at('acknowledge'), props.acknowledge),
   };
 }
 
-export function readPorts(where: string, value: unknown): Traffic {
+export function readPorts(where: Origin, value: unknown): Traffic {
   const ports = value as Partial<Ports> | undefined;
-  if (!ports?._traffic) fail('bad-ports', where, `${quote(value)} is no Ports. Make one, such as Ports.tcp(port).`);
+  if (!ports?._traffic) fail('bad-ports', where, `${wrongType(value, 'a Ports')} Make one, such as Ports.tcp(port).`);
   return ports._problem === undefined ? ports._traffic : fail('bad-ports', where, ports._problem);
 }
 
-export function readEphemeralPorts(where: string, ports: Ports | undefined): Required<Traffic> {
+function readEphemeralPorts(where: Origin, ports: Ports | undefined, { notation }: InputSyntax): Required<Traffic> {
   const traffic = ports === undefined ? DEFAULT_EPHEMERAL_PORTS : readPorts(where, ports);
   if (hasPorts(traffic) && traffic.protocol === 'tcp') return traffic;
   return fail(
     'bad-ports',
     where,
-    `${describeTraffic(traffic)} is no TCP range. Give a Ports.tcpRange: it serves UDP too.`,
+    `${describeTraffic(traffic)} is no TCP range. Give ${notation === 'props' ? 'a Ports.tcpRange' : 'FIRST-LAST'}: it serves UDP too.`,
   );
 }
 
-function readQuotas(where: string, quotas: Quotas): Required<Quotas> {
-  refuseUnknownKeys(where, quotas, Object.keys(DEFAULT_QUOTAS), 'quotas');
+function readQuotas(where: Origin, quotas: Quotas): Required<Quotas> {
+  refuseUnknownKeys(where, quotas, Object.keys(DEFAULT_QUOTAS));
   const read = (name: keyof Quotas): number =>
-    readInteger(`${where}.${name}`, quotas[name] ?? DEFAULT_QUOTAS[name], 1, HIGHEST_QUOTAS[name]);
+    readInteger(where.at(name), quotas[name] ?? DEFAULT_QUOTAS[name], 1, HIGHEST_QUOTAS[name]);
   return { rulesPerGroup: read('rulesPerGroup'), entriesPerAcl: read('entriesPerAcl') };
 }
 
-function readWarningIds(where: string, ids: readonly string[] | undefined): string[] {
+function readWarningIds(where: Origin, ids: readonly string[] | undefined): string[] {
   return readList(where, ids).map(
-    (id) =>
+    (id, index) =>
       WARNING_IDS.find((known) => known === id) ??
-      fail('bad-value', where, `${quote(id)} is no warning's id. Give one of: ${WARNING_IDS.join(', ')}.`),
+      fail('bad-value', where.at(index), `${quote(id)} is no warning's id. ${suggest(id, WARNING_IDS)}`),
   );
 }

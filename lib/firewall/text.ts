@@ -1,6 +1,7 @@
 import type { InputSyntax } from '../model/cluster';
 import { LONGEST_TEXT, MOST_TAGS, ROLE_TAG } from '../model/description';
 import { fail, quote } from '../model/errors';
+import type { Origin } from '../model/origin';
 import { readEntries, readText } from './values';
 
 const LONGEST_TAG_KEY = 128;
@@ -11,7 +12,7 @@ const NOT_FOR_GROUPS = /[^a-zA-Z0-9 ._\-:/()#,@[\]+=&;{}!$*]/u;
 const DYNAMIC_REFERENCE = '{{resolve:';
 
 /** A group's name or description. Either identifies the group, so it is refused and never altered. */
-export function readGroupText(where: string, value: unknown, syntax: InputSyntax): string {
+export function readGroupText(where: Origin, value: unknown, syntax: InputSyntax): string {
   const text = readBoundedText(where, value, 1, LONGEST_TEXT, syntax);
   const misfit = NOT_FOR_GROUPS.exec(text)?.[0];
   if (misfit === undefined) return text;
@@ -22,7 +23,7 @@ export function readGroupText(where: string, value: unknown, syntax: InputSyntax
   );
 }
 
-export function readGroupName(where: string, value: unknown, syntax: InputSyntax): string {
+export function readGroupName(where: Origin, value: unknown, syntax: InputSyntax): string {
   const name = readGroupText(where, value, syntax);
   if (name.trim().toLowerCase() === 'default')
     fail('bad-text', where, `${quote(name)} is the name of the VPC's own group. Rename it.`);
@@ -31,22 +32,22 @@ export function readGroupName(where: string, value: unknown, syntax: InputSyntax
     : name;
 }
 
-export function readTags(where: string, value: unknown, syntax: InputSyntax): Record<string, string> {
+export function readTags(where: Origin, value: unknown, syntax: InputSyntax): Record<string, string> {
   const entries = readEntries(where, value);
   if (entries.length > MOST_TAGS)
     fail('bad-text', where, `${entries.length} tags are too many for EC2. Give at most ${MOST_TAGS}.`);
   return Object.fromEntries(
     entries.map(([key, text]) => {
-      readBoundedText(where, key, 1, LONGEST_TAG_KEY, syntax);
+      readBoundedText(where.at(key), key, 1, LONGEST_TAG_KEY, syntax);
       if (/^aws:/i.test(key) || key === ROLE_TAG)
-        fail('bad-text', where, `the key ${quote(key)} is reserved. Choose another.`);
-      return [key, readBoundedText(`${where}: ${key}`, text, 0, LONGEST_TAG_VALUE, syntax)];
+        fail('bad-text', where.at(key), `the key ${quote(key)} is reserved. Choose another.`);
+      return [key, readBoundedText(where.at(key), text, 0, LONGEST_TAG_VALUE, syntax)];
     }),
   );
 }
 
 function readBoundedText(
-  where: string,
+  where: Origin,
   value: unknown,
   shortest: number,
   longest: number,
@@ -57,7 +58,7 @@ function readBoundedText(
     fail(
       'bad-text',
       where,
-      `${quote(text)} would be read as a dynamic reference. Pass a token if you mean one, or reword it.`,
+      `${quote(text)} would be read as a dynamic reference. Reword it${syntax.notation === 'props' ? ', or pass a token if you mean one' : ''}.`,
     );
   }
   const { length } = Array.from(text);

@@ -1,52 +1,50 @@
-import { fail, quote } from '../model/errors';
+// Types do not bind JavaScript callers, nor values read from context, where `false` arrives as 'false'.
+import { fail, quote, wrongType } from '../model/errors';
+import type { Origin } from '../model/origin';
+import { suggest } from '../model/suggest';
 
-// Types do not bind JavaScript callers, nor values read from context or a file, where `false` arrives as 'false'.
+type Where = string | Origin;
 
-export function readBoolean(where: string, value: unknown, fallback: boolean): boolean {
+export function readBoolean(where: Where, value: unknown, fallback: boolean): boolean {
   if (value === undefined) return fallback;
-  return typeof value === 'boolean'
-    ? value
-    : fail('bad-value', where, `${quote(value)} is no boolean. Give true or false.`);
+  if (typeof value === 'boolean') return value;
+  return fail('bad-value', where, `${wrongType(value, 'a boolean')} Give true or false.`);
 }
 
-export function readInteger(where: string, value: unknown, lowest: number, highest: number): number {
+export function readInteger(where: Where, value: unknown, lowest: number, highest: number): number {
   if (typeof value === 'number' && Number.isInteger(value) && value >= lowest && value <= highest) return value;
-  return fail('bad-value', where, `${quote(value)} is out of range. Give a whole number from ${lowest} to ${highest}.`);
+  const problem =
+    typeof value !== 'number'
+      ? wrongType(value, 'a number')
+      : `${value} is ${Number.isInteger(value) ? 'out of range' : 'not a whole number'}.`;
+  return fail('bad-value', where, `${problem} Give a whole number from ${lowest} to ${highest}.`);
 }
 
-export function readText(where: string, value: unknown): string {
-  if (typeof value === 'string') return value;
-  return fail(
-    'bad-value',
-    where,
-    `${value === undefined ? 'it is missing' : `${quote(value)} is no text`}. Give a string.`,
-  );
+export function readText(where: Where, value: unknown): string {
+  return typeof value === 'string' ? value : fail('bad-value', where, `${wrongType(value, 'a string')} Give text.`);
 }
 
-export function readList<T>(where: string, value: readonly T[] | undefined): readonly T[] {
+export function readList<T>(where: Where, value: readonly T[] | undefined): readonly T[] {
   if (value === undefined || Array.isArray(value)) return value ?? [];
-  return fail('bad-value', where, `${quote(value)} is no list. Put it in square brackets.`);
+  return fail('bad-value', where, `${wrongType(value, 'a list')} Put the items in square brackets.`);
 }
 
-export function readEntries(where: string, value: unknown): [string, unknown][] {
-  if (typeof value === 'object' && value !== null && !Array.isArray(value)) return Object.entries(value);
-  return fail('bad-value', where, `${quote(value)} is no object. Give names and values in curly brackets.`);
+export function readEntries(where: Where, value: unknown): [string, unknown][] {
+  // A Map or a Promise has no entries of its own, and would pass for an empty object.
+  if (quote(value) === 'an object') return Object.entries(value as object);
+  const wayOut = quote(value) === 'a Map' ? 'Convert it with Object.fromEntries.' : 'Give { name: value, ... }.';
+  return fail('bad-value', where, `${wrongType(value, 'an object with names and values')} ${wayOut}`);
 }
 
 /** The entries that are set: an undefined value counts as omitted. */
-export function readGiven(where: string, value: unknown): [string, unknown][] {
+export function readGiven(where: Where, value: unknown): [string, unknown][] {
   return readEntries(where, value).filter(([, given]) => given !== undefined);
 }
 
-/** A mistyped name would otherwise leave its default in force without a word. */
-export function refuseUnknownKeys(where: string, value: unknown, known: readonly string[], owner: string): void {
-  const unknown = readGiven(where, value).find(([key]) => !known.includes(key));
-  if (unknown) {
-    const others = known.length > 0 ? `, or use one of: ${[...known].sort().join(', ')}` : '';
-    fail(
-      'does-not-apply',
-      where,
-      `${unknown[0]}: ${quote(unknown[1])} does not apply to ${owner}. Remove it${others}.`,
-    );
-  }
+/** A mistyped name would otherwise leave its default in force without a word. `what` is such as `prop` or `party`. */
+export function refuseUnknownKeys(where: Origin, value: unknown, known: readonly string[], what = 'key'): void {
+  const [key] = readGiven(where, value).find(([name]) => !known.includes(name)) ?? [];
+  if (key === undefined) return;
+  const wayOut = known.length > 0 ? suggest(key, [...known].sort(), 'Remove it, or use one of') : 'Remove it.';
+  fail('does-not-apply', where.at(key), `unknown ${what} ${quote(key)}. ${wayOut}`);
 }

@@ -13,8 +13,8 @@ export function flowsOfEditions([rows, oldRows = []]: readonly (readonly Row<Por
   return [...flows, ...oldRows.flatMap(flowsOfRow).filter((flow) => !kept.has(keyOf(flow)))];
 }
 
-/** The flows that are the construct's to write: all, unless it serves one side. `present` names who is placed. */
-export function concerning(
+/** The flows that the construct writes rules for: all, unless it serves one side. `present` has the parties that are set. */
+export function flowsOwnedByConstruct(
   { roles, onlyRole }: Platform,
   flows: readonly ClusterFlow[],
   present: ReadonlySet<string>,

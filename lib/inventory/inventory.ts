@@ -1,9 +1,14 @@
+// What exists: the security groups, network ACLs, subnets and VPCs that the files describe.
 import type { Field } from '../files/field';
 import type { Cidr } from '../model/cidr';
 import { uniqueBy } from '../model/collections';
+import { ROLE_TAG } from '../model/description';
 import { type Direction, ruleKey, type Traffic } from '../model/traffic';
+import type { FileGap, Gap, Uncertainty } from './uncertainty';
 
-/** What a value of a file stands for: an ID that AWS gave, a resource that has none yet, or nobody knows what. */
+export const AWS_ID = /^(sg|pl|subnet)-\w+$/;
+
+/** What a value of a file stands for: an ID that AWS gave, a resource that has no ID yet, or something unresolved. */
 export class Name {
   public static of(text: string): Name {
     return new Name(text, text, true);
@@ -17,6 +22,7 @@ export class Name {
   ) {}
 }
 
+/** The source of an inbound rule, or the destination of an outbound one. */
 export interface Peer {
   readonly kind: 'range' | 'group' | 'prefixList';
   readonly name: Name;
@@ -29,11 +35,11 @@ export interface Rule {
   readonly traffic: Traffic;
   readonly peer: Peer;
   readonly description?: string;
-  /** Why it may not be deployed as it reads here. It follows "the rule". */
-  readonly doubt?: string;
+  readonly uncertainty?: Uncertainty;
   readonly at: Field;
 }
 
+/** Of a network ACL. */
 export interface Entry extends Rule {
   readonly ruleNumber: number;
   readonly allows: boolean;
@@ -43,10 +49,11 @@ export interface Entry extends Rule {
 export class Resource {
   /** What else users may call it. */
   public readonly aliases = new Set<string>();
+  /** Those whose values are known. */
+  public readonly tags = new Map<string, string>();
   public isDescribed = false;
   public vpc?: Name;
-  /** Why the files may not show all of it. Each follows its name. */
-  public readonly gaps = new Set<string>();
+  public readonly gaps: Gap[] = [];
 
   public constructor(
     public name: Name,
@@ -61,8 +68,8 @@ export class Resource {
   }
 }
 
-/** A group or an ACL. An account has thousands, so rules are read only for those that are judged. */
-export class Filter<T extends Rule> extends Resource {
+/** A security group or a network ACL. An account has thousands, so rules are read only for those that are judged. */
+export class RuleHolder<T extends Rule> extends Resource {
   private readonly readers: (() => T[])[] = [];
   private read?: T[];
 
@@ -73,7 +80,7 @@ export class Filter<T extends Rule> extends Resource {
   public get rules(): readonly T[] {
     // Of two equal rules, one that is certain counts.
     this.read ??= uniqueBy(
-      this.readers.flatMap((reader) => reader()).sort((a, b) => Number(!!a.doubt) - Number(!!b.doubt)),
+      this.readers.flatMap((reader) => reader()).sort((a, b) => Number(!!a.uncertainty) - Number(!!b.uncertainty)),
       keyOfRule,
     );
     return this.read;
@@ -84,12 +91,16 @@ export class Filter<T extends Rule> extends Resource {
   }
 }
 
-export class Group extends Filter<Rule> {
-  public role?: string;
+export class SecurityGroup extends RuleHolder<Rule> {
+  public groupName?: string;
   public description?: string;
+
+  public get role(): string | undefined {
+    return this.tags.get(ROLE_TAG);
+  }
 }
 
-export class Acl extends Filter<Entry> {}
+export class Acl extends RuleHolder<Entry> {}
 
 /** A subnet or a VPC. */
 export class Network extends Resource {
@@ -102,8 +113,8 @@ export class Network extends Resource {
 
 export class Subnet extends Network {
   public acl?: Acl;
-  /** Why it may not have that ACL. It follows "the association". */
-  public doubt?: string;
+  /** Why it may not have that ACL. */
+  public aclUncertainty?: Uncertainty;
 }
 
 export function keyOfRule(rule: Rule | Entry): string {
@@ -111,7 +122,11 @@ export function keyOfRule(rule: Rule | Entry): string {
   return 'ruleNumber' in rule ? `${rule.ruleNumber} ${rule.allows} ${key}` : key;
 }
 
-class Register<T> {
+export function unresolvedName(text: string): Name {
+  return new Name(`unresolved ${text}`, text, false);
+}
+
+class ResourceIndex<T> {
   private readonly byKey = new Map<string, T>();
 
   public constructor(private readonly kind: new (name: Name, at: Field) => T) {}
@@ -132,19 +147,28 @@ class Register<T> {
   }
 }
 
+/** A file with parameters or variables. Its values are text, lists and `Name`s. */
+export interface ValueScope {
+  readonly root: Field;
+  readonly variableNames: readonly string[];
+  valueOfVariable(name: string): unknown;
+  /** Works out an expression in the file's own language. Absent for a plan, which has none. */
+  evaluate?(expression: unknown): unknown;
+}
+
 /** All that the files say together. */
 export class Inventory {
-  public readonly groups = new Register(Group);
-  public readonly acls = new Register(Acl);
-  public readonly subnets = new Register(Subnet);
-  public readonly vpcs = new Register(Network);
-  /** Other things that a party can be placed by: prefix lists, and values that are not resolved. */
+  public readonly groups = new ResourceIndex(SecurityGroup);
+  public readonly acls = new ResourceIndex(Acl);
+  public readonly subnets = new ResourceIndex(Subnet);
+  public readonly vpcs = new ResourceIndex(Network);
+  /** Other things that can say where a party is, by their text: prefix lists, and values that are not resolved. */
   public readonly others = new Map<string, Name>();
-  /** What keeps whole files from being judged. */
-  public readonly gaps: { readonly summary: string; readonly detail: string; readonly at: Field }[] = [];
+  public readonly scopes: ValueScope[] = [];
+  public readonly gaps: FileGap[] = [];
 
   public unresolved(text: string): Name {
-    return this.other(new Name(`unresolved ${text}`, text, false));
+    return this.other(unresolvedName(text));
   }
 
   public other(name: Name): Name {
@@ -152,10 +176,11 @@ export class Inventory {
     return name;
   }
 
-  public associate(subnet: Name, acl: Name, at: Field, doubt?: string): void {
+  public associate(subnet: Name, acl: Name, at: Field, uncertainty?: Uncertainty): void {
     const known = this.subnets.mention(subnet, at);
     const next = this.acls.mention(acl, at);
-    const rival = known.acl && known.acl !== next ? `has a rival, with ${known.acl.name.text}` : undefined;
-    [known.acl, known.doubt] = [next, rival ?? doubt ?? known.doubt];
+    const conflict =
+      known.acl && known.acl !== next ? ({ kind: 'secondAcl', name: known.acl.name.text } as const) : undefined;
+    [known.acl, known.aclUncertainty] = [next, conflict ?? uncertainty ?? known.aclUncertainty];
   }
 }

@@ -1,47 +1,55 @@
 import type { Field } from '../files/field';
-import { fail, quote } from '../model/errors';
 import { Inventory } from './inventory';
 import { isTemplate, readTemplate } from './readers/cloudformation';
 import { isDump, readDump } from './readers/ec2';
 import { TemplateValues } from './readers/template-values';
 import { Configuration, isConfiguration } from './readers/terraform-json';
 import { isShown, readShown } from './readers/terraform-show';
-import { Inputs } from './readers/values';
+import { SharedValues } from './readers/values';
 
-/** Tells the documents apart by their content, and puts them together. */
+/** `show` is a plan or a state, as `terraform show -json` prints it. */
+export type Format = 'show' | 'dump' | 'template' | 'configuration';
+
+/** Documents are told apart by their content. */
+export function formatOf(root: Field): Format | undefined {
+  if (isShown(root)) return 'show';
+  if (isDump(root)) return 'dump';
+  if (isTemplate(root)) return 'template';
+  return isConfiguration(root) && !root.hasAny('lineage') ? 'configuration' : undefined;
+}
+
 export function readInventory(documents: readonly Field[], parameters: ReadonlyMap<string, string>): Inventory {
-  const inputs = new Inputs(new Inventory(), parameters);
+  const shared = new SharedValues(new Inventory(), parameters);
   // A stack may use the outputs of one that comes later.
-  const readers = documents.map((root) => open(root, inputs));
-  refuseIdleParameters(inputs);
+  const readers = documents.map((root) => open(root, shared));
   for (const read of readers) read();
-  return inputs.inventory;
+  return shared.inventory;
 }
 
-function open(root: Field, inputs: Inputs): () => void {
-  const { inventory } = inputs;
-  if (isShown(root)) return () => readShown(root, inventory);
-  if (isDump(root)) return () => readDump(root, inventory);
-  if (isTemplate(root)) {
-    const values = new TemplateValues(root, inputs);
-    values.shareExports();
-    return () => readTemplate(values, inventory);
+function open(root: Field, shared: SharedValues): () => void {
+  const { inventory } = shared;
+  switch (formatOf(root)) {
+    case 'show':
+      return () => readShown(root, inventory);
+    case 'dump':
+      return () => readDump(root, inventory);
+    case 'template': {
+      const values = new TemplateValues(root, shared);
+      inventory.scopes.push(values);
+      values.shareExports();
+      return () => readTemplate(values, inventory);
+    }
+    case 'configuration': {
+      const configuration = new Configuration(root, shared);
+      inventory.scopes.push(configuration);
+      return () => configuration.read();
+    }
+    case undefined:
+      return root.fail(
+        root.hasAny('lineage')
+          ? "it is Terraform's own state file. Give what `terraform show -json` prints."
+          : 'it is no CloudFormation template, cdk.tf.json, or output of `terraform show -json`, `aws ec2 describe-security-groups`, ' +
+              '-security-group-rules, -network-acls or -subnets. Give one of those, as JSON or YAML, without --query.',
+      );
   }
-  if (root.hasAny('lineage')) root.fail("it is Terraform's own state file. Give what `terraform show -json` prints.");
-  if (!isConfiguration(root)) {
-    root.fail(
-      'it is no CloudFormation template, cdk.tf.json, or output of `terraform show -json`, `aws ec2 describe-security-groups`, ' +
-        '-security-group-rules, -network-acls or -subnets. Give one of those, as JSON or YAML, without --query.',
-    );
-  }
-  const configuration = new Configuration(root, inputs);
-  return () => configuration.read();
-}
-
-/** A mistyped name would leave the default in force without a word. */
-function refuseIdleParameters({ parameters, declared }: Inputs): void {
-  const idle = [...parameters.keys()].find((name) => !declared.has(name) && !name.startsWith('AWS::'));
-  if (idle === undefined) return;
-  const others = declared.size > 0 ? `, or give one of: ${[...declared].join(', ')}` : '';
-  fail('bad-argument', '--parameter', `no file has a parameter or variable ${quote(idle)}. Remove it${others}.`);
 }

@@ -1,3 +1,5 @@
+import type { Origin } from './origin';
+
 const LONGEST_QUOTE = 120;
 
 /** Users search and match for these, so none is ever renamed. */
@@ -47,15 +49,28 @@ export function withId(id: ErrorId, message: string): string {
 }
 
 /** Refuses input. `where` is a construct's path, often with a prop; `problem` gives the value and the way out. */
-export function fail(id: ErrorId, where: string, problem: string): never {
+export function fail(id: ErrorId, where: string | Origin, problem: string): never {
   throw new Error(withId(id, `${where}: ${problem}`));
 }
 
 /** A user's value as a message shows it: on one line, and short whatever its size. */
 export function quote(value: unknown): string {
   if (Array.isArray(value)) return 'a list';
-  if (typeof value === 'object' && value !== null) return 'an object';
+  if (typeof value === 'object' && value !== null) return kindOfObject(value);
   if (typeof value === 'function') return 'a function';
   if (typeof value !== 'string') return String(value);
   return JSON.stringify(value.length > LONGEST_QUOTE ? `${value.slice(0, LONGEST_QUOTE)}...` : value);
+}
+
+/** `"6443" is a string, not a number.` */
+export function wrongType(value: unknown, wanted: string): string {
+  if (value === undefined) return 'it is missing.';
+  const isScalar = ['string', 'number', 'boolean', 'bigint'].includes(typeof value);
+  return `${isScalar ? `${quote(value)} is a ${typeof value}` : `it is ${quote(value)}`}, not ${wanted}.`;
+}
+
+/** By its tag, since `instanceof` fails between JavaScript contexts. */
+function kindOfObject(value: object): string {
+  const tag = (value as { [Symbol.toStringTag]?: string })[Symbol.toStringTag];
+  return tag === 'Map' || tag === 'Set' || tag === 'Promise' ? `a ${tag}` : 'an object';
 }

@@ -1,4 +1,5 @@
 import type { Family } from './cidr';
+import type { Origin } from './origin';
 
 /** A security group that rules are written on, as a back end presents it. */
 export interface WritableGroup {
@@ -15,6 +16,15 @@ export interface WritableGroup {
   readonly problem?: string;
   /** The framework's own object, likewise absent for a typed ID. */
   readonly resource?: unknown;
+  /** From a firewall file: further groups that the same machines have, and that get no rules. */
+  readonly companions?: readonly string[];
+}
+
+/** What `--role` gives beside ranges. Only the files that are checked can say what each name is. */
+export interface NameLookup {
+  readonly names: readonly string[];
+  /** Whether groups with the party's role tag count, if the names include no group. */
+  readonly usesRoleTag: boolean;
 }
 
 /** A range as the user gave it: text, or a token. */
@@ -33,8 +43,8 @@ export interface SubnetText {
   readonly vpcId?: string;
 }
 
-/** One part of a host set, not yet checked. */
-export type Place =
+/** One part of a `HostSet`, not yet checked. */
+export type Place = { /** Set where it is more exact than the prop. */ readonly origin?: Origin } & (
   | { readonly kind: 'range'; readonly range: RangeText }
   | { readonly kind: 'covering'; readonly maxRanges: number; readonly texts: readonly string[] }
   | { readonly kind: 'prefixList'; readonly id: string; readonly maxEntries: number }
@@ -43,7 +53,10 @@ export type Place =
   | { readonly kind: 'subnet'; readonly subnet: SubnetText }
   | { readonly kind: 'noSubnets' }
   | { readonly kind: 'role'; readonly name: string }
-  | { readonly kind: 'refused'; readonly problem: string };
+  | { readonly kind: 'sameAs'; readonly fullName: string }
+  | { readonly kind: 'lookup'; readonly lookup: NameLookup }
+  | { readonly kind: 'refused'; readonly problem: string }
+);
 
 /** Where a party's machines are. `Hosts` makes them. */
 export class HostSet {

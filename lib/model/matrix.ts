@@ -16,6 +16,8 @@ export interface Platform {
   readonly versionHint?: string;
   /** Set for a construct that serves one role, and takes the others for outside parties. */
   readonly onlyRole?: string;
+  /** For a user's matrix: its fields as a matrix file has them. */
+  readonly matrixFields?: object;
 }
 
 /** Part of a table. Platforms share some, such as a network plugin's. */

@@ -1,5 +1,6 @@
-import { type Cidr, type Family, parseCidr } from './cidr';
+import { type Cidr, type Family, FAMILY_WORDS, parseCidr } from './cidr';
 import { fail, quote } from './errors';
+import type { Origin } from './origin';
 
 /** For ranges in our own data. */
 export function knownCidrs(texts: readonly string[]): Cidr[] {
@@ -7,7 +8,7 @@ export function knownCidrs(texts: readonly string[]): Cidr[] {
 }
 
 /** Reads a range that a user gave, and refuses what might not mean what they think. */
-export function readCidr(where: string, text: string, family?: Family): Cidr {
+export function readCidr(where: string | Origin, text: string, family?: Family): Cidr {
   const parsed = parseCidr(text.trim());
   if (!parsed) {
     fail(
@@ -29,7 +30,7 @@ export function readCidr(where: string, text: string, family?: Family): Cidr {
     fail(
       'bad-range',
       where,
-      `${quote(text)} stands where an IPv6 range belongs. Give it to Hosts.cidrs, or as a subnet's cidr.`,
+      `${quote(text)} stands where an ${FAMILY_WORDS[family]} range belongs. Give an ${FAMILY_WORDS[family]} range here.`,
     );
   }
   return parsed.cidr;

@@ -1,26 +1,36 @@
 import type { ClusterFlow } from './cluster';
-import type { Edition, OptionValue, OutsideParty, Platform, Row } from './matrix';
+import type { Condition, Edition, OptionValue, OutsideParty, Platform, Row } from './matrix';
 import type { Ports } from './ports';
-import type { Traffic } from './traffic';
-import type { Warning } from './warnings';
 
-/** A platform's table at one version and under one set of options, before any party is placed. */
+/** A platform's table at one version and with one set of options. It does not say where any party is. */
 export interface ChosenTable {
   readonly platform: Platform;
-  /** That of the version and then, during an upgrade, the old one. */
+  /** The edition for `version` and then, during an upgrade, the one for `upgradeFrom`. */
   readonly editions: readonly Edition[];
+  /** `Rancher 2.12 to 2.15`. */
   readonly title: string;
-  /** What the user set: the version and options. */
-  readonly settings: ReadonlyMap<string, OptionValue>;
+  /** `version` and `upgradeFrom`, as far as the user set them. */
+  readonly versions: ReadonlyMap<string, string>;
+  /** The options that the user set. */
+  readonly options: ReadonlyMap<string, OptionValue>;
   readonly outsideParties: ReadonlyMap<string, OutsideParty>;
   readonly rows: readonly Row<Ports>[];
+  /** The rows, with one flow for each source, destination and port range. */
   readonly flows: readonly ClusterFlow[];
-  /** The flows that other options would add, each with the settings that it lacks. */
-  readonly idleFlows: readonly (ClusterFlow & { readonly needs: string })[];
-  readonly ephemeralPorts: Required<Traffic>;
-  readonly warnings: readonly Warning[];
+  /** Worked out on demand: only the command asks. */
+  disabledFlows(): DisabledFlow[];
 }
 
-export function partiesOf({ platform, outsideParties }: ChosenTable): string[] {
-  return [...platform.roles, ...outsideParties.keys()];
+/** A flow of the table that other option values would turn on. */
+export interface DisabledFlow extends ClusterFlow {
+  readonly needs: Condition;
+}
+
+/** The roles whose rules the platform's construct writes. A one-sided construct has just one. */
+export function ownRolesOf({ roles, onlyRole }: Platform): readonly string[] {
+  return onlyRole === undefined ? roles : [onlyRole];
+}
+
+export function partyNamesOf({ platform, outsideParties }: Pick<ChosenTable, 'platform' | 'outsideParties'>): string[] {
+  return [...ownRolesOf(platform), ...outsideParties.keys()];
 }

@@ -1,46 +1,52 @@
-import type { Verdict } from '../analyze/audit';
-import { type Finding, SEVERITIES, type Severity, severityOf } from '../analyze/finding';
-import { describeParty } from '../analyze/placement';
+import type { AcceptedFinding, Verdict } from '../analyze/check';
+import { SEVERITIES, severityOf } from '../analyze/finding';
+import { isNobody, type PlacedCluster, placesOf } from '../analyze/placing/placed-firewall';
 import { groupBy } from '../model/collections';
 import { oneLine } from '../model/plain-text';
+import { listSome } from '../model/suggest';
+import { describeFinding, type FindingText, HEADINGS } from './finding-text';
+import { notesOf } from './notes';
 
-export const HEADINGS: Record<Severity, string> = {
-  'open-to-world': 'Open to the world, and no flow explains it',
-  missing: 'Documented, but closed',
-  excess: 'Open, and no flow explains it',
-  unknown: 'Cannot be told',
-};
-
-export function messageOf({ summary, detail }: Finding): string {
-  return `${summary} ${detail}`;
-}
-
-export function textReport({ cluster, findings, notes }: Verdict): string {
-  const placed = [...cluster.parties.values()].map((party) => `  ${party.name}: ${oneLine(describeParty(party))}`);
+export function textReport(verdict: Verdict): string {
+  const { judgements, findings, accepted } = verdict;
   const bySeverity = groupBy(findings, severityOf);
-  const sections = SEVERITIES.flatMap((severity) => {
-    const some = bySeverity.get(severity);
-    if (!some) return [];
-    const lines = [...groupBy(some, ({ detail }) => detail)].flatMap(([detail, alike]) => [
-      ...alike.map(({ summary }) => `  ${oneLine(summary)}`),
-      `      ${oneLine(detail)}`,
-    ]);
-    return [`${HEADINGS[severity]} (${some.length}):`, ...lines].join('\n');
-  });
-  const count = findings.length === 1 ? '1 finding.' : `${findings.length || 'No'} findings.`;
+  const sections = SEVERITIES.map((severity) =>
+    section(HEADINGS[severity], (bySeverity.get(severity) ?? []).map(describeFinding)),
+  );
+  const count = findings.length === 1 ? '1 finding' : `${findings.length || 'No'} findings`;
+  const total = accepted.length > 0 ? `${count}, and ${accepted.length} accepted.` : `${count}.`;
   return [
-    [`Checked against ${oneLine(cluster.table.title)}, with:`, ...placed].join('\n'),
+    // Of an app's templates and what is deployed, the second has the IDs.
+    ...(judgements.at(-1)?.firewall.clusters ?? []).map(describeCluster),
     ...sections,
-    [count, ...notes.map(oneLine)].join('\n'),
-  ].join('\n\n');
+    section('Accepted', accepted.map(describeAccepted)),
+    [total, ...notesOf(verdict).map(oneLine)].join('\n'),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
-export function jsonReport({ findings }: Verdict): string {
-  const fieldsOf = (finding: Finding): object => {
-    const { kind, group = null, direction, peer = null, traffic } = finding;
-    const { protocol = null, fromPort = null, toPort = null } = traffic ?? {};
-    const way = direction === undefined ? null : { in: 'ingress', out: 'egress' }[direction];
-    return { kind, group, direction: way, peer, protocol, fromPort, toPort, message: messageOf(finding) };
-  };
-  return JSON.stringify({ findings: findings.map(fieldsOf) }, undefined, 2);
+function describeCluster({ cluster, parties }: PlacedCluster): string {
+  const subject = cluster.notation === 'flags' ? '' : ` ${cluster.path}`;
+  const lines = parties
+    .filter(({ isPlaced }) => isPlaced)
+    .map((party) => {
+      const nobody = party.absentGroups.length > 0 ? 'not found' : 'none';
+      return `  ${party.name}: ${oneLine(isNobody(party) ? nobody : listSome(placesOf(party)))}`;
+    });
+  return [oneLine(`Checked${subject} against ${cluster.table.title}, with:`), ...lines].join('\n');
+}
+
+function describeAccepted({ finding, acceptance: { reason, until } }: AcceptedFinding): FindingText {
+  return { summary: describeFinding(finding).summary, detail: `Reason: ${reason}${until ? ` (until ${until})` : ''}` };
+}
+
+/** Findings with the same advice are listed together, above it. */
+function section(heading: string, texts: readonly FindingText[]): string {
+  if (texts.length === 0) return '';
+  const lines = [...groupBy(texts, ({ detail }) => detail)].flatMap(([detail, alike]) => [
+    ...alike.map(({ summary }) => `  ${oneLine(summary)}`),
+    `      ${oneLine(detail)}`,
+  ]);
+  return [`${heading} (${texts.length}):`, ...lines].join('\n');
 }

@@ -1,43 +1,51 @@
 // The program that would take the place of the rules that were checked.
-import type { Verdict } from '../analyze/audit';
-import type { Cluster } from '../analyze/cluster';
-import { opensOutbound } from '../analyze/group-excess';
-import type { Name, Peer, Subnet } from '../inventory/inventory';
-import { AWS_ID, type Party } from '../analyze/placement';
+import { opensOutbound } from '../analyze/groups/unexplained';
+import type { Judgement } from '../analyze/judge';
+import {
+  judgedGroupsOf,
+  type PlacedFirewall,
+  type PlacedParty,
+  roleGroupsOf,
+} from '../analyze/placing/placed-firewall';
+import { hasConstructsGroups } from '../analyze/placing/tagged-groups';
+import { AWS_ID, type Name, type Peer, type Subnet } from '../inventory/inventory';
 import { type Cidr, contains } from '../model/cidr';
 import { unique } from '../model/collections';
 import type { OptionValue } from '../model/matrix';
-import { partiesOf } from '../model/table';
 import { oneLine } from '../model/plain-text';
-import type { Subject } from '../cli/table';
+import { DEFAULT_EPHEMERAL_PORTS, portRangeOf } from '../model/traffic';
 
 type Prop = readonly [name: string, code: string];
 
-export function constructCall({ name, platform }: Subject, { cluster, acls }: Verdict): string {
-  const { table } = cluster;
+/** For the one cluster that flags describe. */
+export function constructCall({ firewall, acls }: Judgement): string {
+  const [{ cluster, parties: placed }] = firewall.clusters;
+  const { platform } = cluster.table;
+  const { fromPort, toPort } = cluster.ephemeralPorts;
   const hasAcls = acls.length > 0;
-  const settings = [...table.settings].map(([key, value]): Prop => [key, valueCode(cluster, key, value)]);
-  const parties = partiesOf(table).flatMap((party): Prop[] => {
-    const code = hostsCode(cluster, party, hasAcls);
-    return code === undefined ? [] : [[party, code]];
+  const versions = [...cluster.table.versions].map(([key, text]): Prop => [key, literal(text)]);
+  const options = [...cluster.table.options].map(([key, value]): Prop => [key, valueCode(key, value)]);
+  const parties = placed.flatMap((party): Prop[] => {
+    const code = hostsCode(firewall, party, hasAcls);
+    return code === undefined ? [] : [[party.name, code]];
   });
-  const groups = cluster.roleGroups;
+  const groups = roleGroupsOf(firewall);
   const isClosed =
     groups.length > 0 && groups.every(({ isDescribed, rules }) => isDescribed && !rules.some(opensOutbound));
+  const hasUsualReplies = portRangeOf(cluster.ephemeralPorts) === portRangeOf(DEFAULT_EPHEMERAL_PORTS);
   const common: Prop[] = [
     ...(isClosed ? [['allowAllOutbound', 'false'] as const] : []),
     ...(hasAcls ? [['networkAcls', 'true'] as const] : []),
+    ...(hasUsualReplies ? [] : [['ephemeralPorts', `Ports.tcpRange(${fromPort}, ${toPort})`] as const]),
   ];
 
-  const isOption = ([key]: Prop): boolean =>
-    table.editions.some(({ options }) => options.some((option) => option.name === key));
   const isSsh = ([key]: Prop): boolean => key === 'sshClients';
   const props = platform.construct
-    ? [...settings, ...parties]
+    ? [...versions, ...options, ...parties]
     : [
-        ['matrix', `MatrixFile.read(${literal(name)})`] as const,
-        ...settings.filter((prop) => !isOption(prop)),
-        ...nested('options', settings.filter(isOption)),
+        ['matrix', `MatrixFile.read(${literal(cluster.path)})`] as const,
+        ...versions,
+        ...nested('options', options),
         ...nested(
           'parties',
           parties.filter((prop) => !isSsh(prop)),
@@ -60,27 +68,24 @@ function nested(name: string, props: readonly Prop[]): Prop[] {
     : [];
 }
 
-function valueCode({ table }: Cluster, name: string, value: OptionValue): string {
-  if (name === 'ephemeralPorts')
-    return `Ports.tcpRange(${table.ephemeralPorts.fromPort}, ${table.ephemeralPorts.toPort})`;
+function valueCode(name: string, value: OptionValue): string {
   if (typeof value !== 'string') return String(value);
-  if (name === 'version' || name === 'upgradeFrom') return literal(value);
   // Each enum is named after its option.
   return `${name[0].toUpperCase()}${name.slice(1)}.${value.toUpperCase().replace(/-/g, '_')}`;
 }
 
 /** Gives nothing for a party that is best left out. */
-function hostsCode(cluster: Cluster, name: string, hasAcls: boolean): string | undefined {
-  const party = cluster.parties.get(name);
-  if (!party) {
-    const peers = [...(cluster.assumed.get(name)?.values() ?? [])];
-    const isAbsentRole = cluster.isConstructed && cluster.table.platform.roles.includes(name);
-    const home = hasAcls ? missingHomeCode(cluster, name, peers) : [];
+function hostsCode(firewall: PlacedFirewall, party: PlacedParty, hasAcls: boolean): string | undefined {
+  if (!party.isPlaced) {
+    const peers = firewall.guesses.peers.get(party) ?? [];
+    const isAbsentRole = party.isRole && hasConstructsGroups(firewall.clusters[0]);
+    const home = hasAcls ? missingHomeCode(party, peers) : [];
     return peers.length > 0 || isAbsentRole ? union([...peersCode(peers), ...home]) : undefined;
   }
-  const homes = hasAcls && party.isRole ? homesOf(cluster, party) : party.subnets;
+  const given = party.subnets.flatMap(({ subnet }) => subnet ?? []);
+  const homes = hasAcls && party.isRole ? unique([...given, ...subnetsAround(firewall, party)]) : given;
   const subnets = homes.map(subnetCode);
-  const isNew = party.isRole && (cluster.judgedGroupsOf(party).length > 0 || (hasAcls && homes.length > 0));
+  const isNew = party.isRole && (judgedGroupsOf(party).length > 0 || (hasAcls && homes.length > 0));
   if (isNew && hasAcls) return subnets.length > 0 ? union(subnets) : 'Hosts.subnets(/* where its machines live */)';
   if (isNew) return undefined;
 
@@ -94,23 +99,24 @@ function hostsCode(cluster: Cluster, name: string, hasAcls: boolean): string | u
   // Given subnets, a role that lives elsewhere would get a group here.
   const ranges = [...(party.isRole ? homes.flatMap(({ cidrs }) => cidrs) : []), ...party.ranges];
   const home = [...(party.isRole ? [] : subnets), ...cidrsCode(ranges)];
-  return union([...peersCode(peers), ...(hasAcls && home.length === 0 ? missingHomeCode(cluster, name, peers) : home)]);
+  return union([...peersCode(peers), ...(hasAcls && home.length === 0 ? missingHomeCode(party, peers) : home)]);
 }
 
 /** An ACL can name neither groups nor prefix lists, so a party that has only those needs a placeholder for its range. */
-function missingHomeCode({ table }: Cluster, party: string, peers: readonly Peer[]): string[] {
+function missingHomeCode(party: PlacedParty, peers: readonly Peer[]): string[] {
   const isRange = ({ cidr, kind, name }: Peer): boolean => cidr !== undefined || (kind !== 'group' && !name.isResolved);
   if (peers.length === 0 || peers.some(isRange)) return [];
   // Beside an outside party's group a subnet opens no more in the security groups, and a range would.
-  const takesSubnet = table.outsideParties.has(party) && peers.some(({ kind }) => kind === 'group');
+  const takesSubnet = !party.isRole && peers.some(({ kind }) => kind === 'group');
   return [takesSubnet ? "Hosts.subnet('<the ID of its subnet>', '<its range>')" : "Hosts.cidrs('<its range>')"];
 }
 
-function homesOf({ inventory }: Cluster, { subnets, ranges, groups }: Party): Subnet[] {
+/** The subnets with an ACL that overlap the party's ranges. */
+function subnetsAround({ inventory }: PlacedFirewall, { ranges, groups }: PlacedParty): Subnet[] {
   const isHome = ({ cidrs, vpc }: Subnet): boolean =>
     groups.every((group) => !group.vpc || !vpc || group.vpc.key === vpc.key) &&
     cidrs.some((own) => ranges.some((range) => contains(own, range) || contains(range, own)));
-  return unique([...subnets, ...inventory.subnets.all.filter((subnet) => subnet.acl && isHome(subnet))]);
+  return inventory.subnets.all.filter((subnet) => subnet.acl && isHome(subnet));
 }
 
 function subnetCode({ name, cidrs }: Subnet): string {

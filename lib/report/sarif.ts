@@ -1,9 +1,9 @@
 import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Verdict } from '../analyze/audit';
+import type { AcceptedFinding, Verdict } from '../analyze/check';
 import { SEVERITIES, type Severity, severityOf } from '../analyze/finding';
 import { linesOf } from '../files/lines';
-import { HEADINGS, messageOf } from './check-text';
+import { HEADINGS, messageOf } from './finding-text';
 
 const LEVELS: Record<Severity, string> = {
   'open-to-world': 'error',
@@ -12,14 +12,18 @@ const LEVELS: Record<Severity, string> = {
   unknown: 'note',
 };
 
-export function sarifReport({ findings }: Verdict): string {
-  const lines = linesOf(findings.map(({ at }) => at));
+export function sarifReport({ findings, accepted }: Verdict): string {
+  const all: (Pick<AcceptedFinding, 'finding'> & Partial<AcceptedFinding>)[] = [
+    ...findings.map((finding) => ({ finding })),
+    ...accepted,
+  ];
+  const lines = linesOf(all.map(({ finding }) => finding.at));
   const rules = SEVERITIES.map((id) => ({
     id,
     shortDescription: { text: `${HEADINGS[id]}.` },
     defaultConfiguration: { level: LEVELS[id] },
   }));
-  const results = findings.map((finding) => ({
+  const results = all.map(({ finding, acceptance }) => ({
     ruleId: severityOf(finding),
     level: LEVELS[severityOf(finding)],
     // In a message, `[a](b)` would be a link and `{0}` a placeholder.
@@ -32,6 +36,7 @@ export function sarifReport({ findings }: Verdict): string {
         },
       },
     ],
+    suppressions: acceptance && [{ kind: 'external', justification: acceptance.reason }],
   }));
   const run = { tool: { driver: { name: 'cluster-firewall', rules } }, results };
   const $schema = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';

@@ -1,25 +1,28 @@
 import { chooseRows } from '../../lib/firewall/options';
 import { groupBy, unique, uniqueBy } from '../../lib/model/collections';
 import { type Edition, type Erratum, type Platform, titleOf, versionsOf } from '../../lib/model/matrix';
+import { originIn } from '../../lib/model/origin';
 import { PLATFORMS } from '../../lib/catalog';
 import { diagramOf } from '../../lib/report/diagram';
+import { portRowOf } from '../../lib/report/port-rows';
 import { markdownTable } from '../../lib/report/tables';
 import { code, flowTable, optionTable } from './tables';
 
 const GENERATED = '<!-- Written by `npm run docs` from lib/catalog. Edit the data, not this file. -->';
 
+/** A one-sided platform shares the page of the whole one. */
+const PAGES = Object.entries(PLATFORMS).filter(([, { onlyRole }]) => onlyRole === undefined);
+const NO_OPTIONS = { values: new Map(), originOf: originIn };
+
 /** The files of docs/ports, by name. */
 export function portPages(): Map<string, string> {
-  const pages = Object.entries(PLATFORMS).map(([name, platform]): [string, string[]] => [
-    `${name}.md`,
-    pageOf(name, platform),
-  ]);
+  const pages = PAGES.map(([name, platform]): [string, string[]] => [`${name}.md`, pageOf(name, platform)]);
   const files: [string, string[]][] = [['README.md', indexPage()], ...pages];
   return new Map(files.map(([file, blocks]) => [file, `${[GENERATED, ...blocks].join('\n\n')}\n`]));
 }
 
 function indexPage(): string[] {
-  const rows = Object.entries(PLATFORMS).map(([name, { editions, roles }]) => [
+  const rows = PAGES.map(([name, { editions, roles }]) => [
     `[${name}](${name}.md)`,
     editions.map(versionsOf).join('; '),
     code(roles),
@@ -65,11 +68,12 @@ function editionBlocks(platform: Platform, edition: Edition): string[] {
   const errata = [...byNote.values()];
   const evidenceOf = (same: readonly Erratum[]): string =>
     unique(same.map(({ evidence }) => `[Evidence](${evidence})`)).join(', ');
+  const defaultRows = chooseRows(edition, NO_OPTIONS, 'props').rows.map(portRowOf);
   const refusals = unique(edition.options.flatMap(({ refused = {} }) => Object.values(refused)));
 
   return [
     `## ${titleOf(platform, edition)}`,
-    `\`\`\`mermaid\n${diagramOf(platform.roles, chooseRows(platform.name, edition, new Map()).rows)}\n\`\`\``,
+    `\`\`\`mermaid\n${diagramOf([{ roles: platform.roles, rows: defaultRows }])}\n\`\`\``,
     flowTable(
       edition,
       sources,

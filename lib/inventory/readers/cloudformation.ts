@@ -2,12 +2,12 @@ import type { Field } from '../../files/field';
 import { ANYWHERE, FAMILIES } from '../../model/cidr';
 import { groupBy } from '../../model/collections';
 import { type Direction, ALL_TRAFFIC } from '../../model/traffic';
-import { type Group, Name, type Inventory, type Rule } from '../inventory';
-import { isUnresolved, labelGroup, nameIfAny, readEntries, readName, readPeers, readRules, tagOf } from './fields';
+import { type SecurityGroup, Name, type Inventory, type Rule } from '../inventory';
+import type { Uncertainty } from '../uncertainty';
+import { addTags, isUnresolved, labelGroup, nameIfAny, readEntries, readName, readPeers, readRules } from './fields';
 import { Either, type TemplateValues } from './template-values';
 
 const PREFIX = 'AWS::EC2::';
-const STRIPPED = 'allows all outbound, which CloudFormation may take away beside a separate outbound rule';
 
 interface Resource {
   readonly type: string;
@@ -64,25 +64,28 @@ class TemplateReader {
   }
 
   private readGroup({ name, at, props, condition }: Resource, separateOutbound: readonly Resource[]): void {
-    const tags = props.get('Tags');
-    const aliases = [props.get('GroupName').textIfAny(), tagOf(tags, 'Name')];
-    const group = this.inventory.groups.mention(name, at).describe(name, at, nameIfAny(props.get('VpcId')), aliases);
-    labelGroup(group, tags, props.get('GroupDescription'));
-    if (condition !== undefined) group.gaps.add(`exists only if the condition ${condition} holds`);
+    const group = this.inventory.groups.mention(name, at).describe(name, at, nameIfAny(props.get('VpcId')));
+    labelGroup(group, props.get('Tags'), props.get('GroupName'), props.get('GroupDescription'));
+    if (condition !== undefined) group.gaps.push(onlyIf(condition));
 
     const egress = props.get('SecurityGroupEgress');
     const [inbound, outbound] = [props.get('SecurityGroupIngress'), egress].map((list) => inlineRules(list, group));
-    group.addRules(() => inbound.flatMap(({ rule, doubt }) => this.rulesOf(rule, rule, 'in', doubt)));
+    group.addRules(() => inbound.flatMap(({ rule, uncertainty }) => this.rulesOf(rule, rule, 'in', uncertainty)));
     group.addRules(() => {
-      const listed = outbound.flatMap(({ rule, doubt }) => this.rulesOf(rule, rule, 'out', doubt));
+      const listed = outbound.flatMap(({ rule, uncertainty }) => this.rulesOf(rule, rule, 'out', uncertainty));
       const isAtRisk = ({ traffic, peer }: Rule): boolean =>
         separateOutbound.length > 0 && traffic.protocol === ALL_TRAFFIC.protocol && peer.cidr?.prefix === 0;
-      return listed.map((rule) => (isAtRisk(rule) ? { ...rule, doubt: rule.doubt ?? STRIPPED } : rule));
+      return listed.map((rule) =>
+        isAtRisk(rule) ? { ...rule, uncertainty: rule.uncertainty ?? { kind: 'allowAllMayBeDropped' } } : rule,
+      );
     });
 
     // A group that is given no outbound rule allows all.
-    const doubts = [...outbound.map(({ doubt }) => doubt), ...separateOutbound.map((rule) => this.doubtOf(rule, name))];
-    if (doubts.includes(undefined)) return;
+    const uncertainties = [
+      ...outbound.map(({ uncertainty }) => uncertainty),
+      ...separateOutbound.map((rule) => this.uncertaintyOf(rule, name)),
+    ];
+    if (uncertainties.includes(undefined)) return;
     group.addRules(() =>
       readPeers(
         'range',
@@ -91,7 +94,7 @@ class TemplateReader {
         direction: 'out',
         traffic: ALL_TRAFFIC,
         peer,
-        doubt: doubts[0],
+        uncertainty: uncertainties[0],
         at,
       })),
     );
@@ -99,11 +102,13 @@ class TemplateReader {
 
   private readSeparateRule(rule: Resource, direction: Direction): void {
     const target = this.targetOf(rule);
-    const doubt = this.doubtOf(rule, target);
-    this.inventory.groups.mention(target, rule.at).addRules(() => this.rulesOf(rule.props, rule.at, direction, doubt));
+    const uncertainty = this.uncertaintyOf(rule, target);
+    this.inventory.groups
+      .mention(target, rule.at)
+      .addRules(() => this.rulesOf(rule.props, rule.at, direction, uncertainty));
   }
 
-  private rulesOf(props: Field, at: Field, direction: Direction, doubt?: string): Rule[] {
+  private rulesOf(props: Field, at: Field, direction: Direction, uncertainty?: Uncertainty): Rule[] {
     const end = direction === 'in' ? 'Source' : 'Destination';
     const peers = {
       range: [props.get('CidrIp'), props.get('CidrIpv6')],
@@ -125,7 +130,7 @@ class TemplateReader {
       ports,
       peers,
       description: props.get('Description'),
-      doubt,
+      uncertainty,
     });
   }
 
@@ -137,8 +142,8 @@ class TemplateReader {
     return field.isSet ? field.with(this.groupsByName.get(field.value) ?? field.value) : field;
   }
 
-  /** A condition that the whole group or ACL has adds no doubt. */
-  private doubtOf({ condition }: Resource, owner: Name): string | undefined {
+  /** A condition that the whole group or ACL has does not make one of its rules uncertain. */
+  private uncertaintyOf({ condition }: Resource, owner: Name): Uncertainty | undefined {
     return condition === undefined || condition === this.conditions.get(owner.key) ? undefined : onlyIf(condition);
   }
 
@@ -147,7 +152,8 @@ class TemplateReader {
     const rangesOf = (props: Field): Field[] => [props.get('CidrBlock'), props.get('Ipv6CidrBlock')];
     for (const { type, name, at, props } of [...this.all('VPC'), ...this.all('Subnet')]) {
       const network = (type === 'VPC' ? vpcs : subnets).mention(name, at);
-      network.describe(name, at, nameIfAny(props.get('VpcId')), [tagOf(props.get('Tags'), 'Name')]);
+      network.describe(name, at, nameIfAny(props.get('VpcId')));
+      addTags(network, props.get('Tags'));
       network.ranges.push(...readPeers('range', rangesOf(props)));
     }
     for (const { type, at, props } of [...this.all('VPCCidrBlock'), ...this.all('SubnetCidrBlock')]) {
@@ -164,7 +170,7 @@ class TemplateReader {
     }
     for (const { at, props, condition } of this.all('SubnetNetworkAclAssociation')) {
       const [subnet, acl] = ['SubnetId', 'NetworkAclId'].map((key) => readName(props.get(key)));
-      this.inventory.associate(subnet, acl, at, condition && onlyIf(condition));
+      this.inventory.associate(subnet, acl, at, condition === undefined ? undefined : onlyIf(condition));
     }
     for (const entry of this.all('NetworkAclEntry')) {
       const { at, props } = entry;
@@ -181,7 +187,7 @@ class TemplateReader {
           ports: ends(props.get('PortRange'), ['From', 'To']),
           icmp: ends(props.get('Icmp'), ['Type', 'Code']),
           ranges: [props.get('CidrBlock'), props.get('Ipv6CidrBlock')],
-          doubt: this.doubtOf(entry, acl),
+          uncertainty: this.uncertaintyOf(entry, acl),
         }),
       );
     }
@@ -191,11 +197,7 @@ class TemplateReader {
     for (const at of this.byType.get('macro') ?? []) {
       if (at.key !== 'Fn::Transform' && !/AWS::EC2::(SecurityGroup|\w*NetworkAcl)/.test(JSON.stringify(at.value)))
         continue;
-      this.inventory.gaps.push({
-        summary: `${at.where} makes resources that the template does not spell out.`,
-        detail: 'Check the processed template, or what is deployed.',
-        at,
-      });
+      this.inventory.gaps.push({ kind: 'macro', at });
     }
     for (const stack of this.byType.get('AWS::CloudFormation::Stack') ?? []) {
       const given = stack
@@ -204,23 +206,27 @@ class TemplateReader {
         .members()
         .map(({ value }) => this.values.evaluate(value));
       for (const value of given.filter((each) => each instanceof Name)) {
-        this.inventory.groups.find(value)?.gaps.add(`is passed to the nested stack ${stack.key}, which may add rules`);
+        this.inventory.groups.find(value)?.gaps.push({ kind: 'nestedStack', name: String(stack.key) });
       }
     }
   }
 }
 
-function onlyIf(condition: string): string {
-  return `depends on the condition ${condition}`;
+function onlyIf(condition: string): Uncertainty {
+  return { kind: 'condition', name: condition };
 }
 
-/** Both outcomes of each `Fn::If` count, in doubt. */
-function inlineRules(field: Field, group: Group, doubt?: string): { rule: Field; doubt?: string }[] {
+/** Both outcomes of each `Fn::If` count, as uncertain rules. */
+function inlineRules(
+  field: Field,
+  group: SecurityGroup,
+  uncertainty?: Uncertainty,
+): { rule: Field; uncertainty?: Uncertainty }[] {
   const { value } = field;
   if (value instanceof Either) {
     return value.outcomes.flatMap((outcome) => inlineRules(field.with(outcome), group, onlyIf(value.condition)));
   }
-  if (Array.isArray(value)) return field.items().flatMap((item) => inlineRules(item, group, doubt));
-  if (value instanceof Name) group.gaps.add(`takes rules from ${value.text}, which is not resolved`);
-  return field.isSet && !(value instanceof Name) ? [{ rule: field, doubt }] : [];
+  if (Array.isArray(value)) return field.items().flatMap((item) => inlineRules(item, group, uncertainty));
+  if (value instanceof Name) group.gaps.push({ kind: 'unresolvedRules', name: value.text });
+  return field.isSet && !(value instanceof Name) ? [{ rule: field, uncertainty }] : [];
 }

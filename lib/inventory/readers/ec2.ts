@@ -2,7 +2,7 @@
 import type { Field } from '../../files/field';
 import type { Direction } from '../../model/traffic';
 import type { Network, Inventory, Rule } from '../inventory';
-import { labelGroup, nameIfAny, readEntries, readName, readPeers, readRules, tagOf } from './fields';
+import { addTags, labelGroup, nameIfAny, readEntries, readName, readPeers, readRules } from './fields';
 
 type Reader = (item: Field, inventory: Inventory, isPartial: boolean) => void;
 
@@ -24,28 +24,21 @@ export function readDump(root: Field, inventory: Inventory): void {
     const pages = root.items().filter((page) => page.get(list).isSet);
     const token = pages.at(-1)?.get('NextToken');
     const isPartial = token?.textIfAny() !== undefined;
-    if (token && isPartial) {
-      inventory.gaps.push({
-        summary: `${root.where} has a NextToken, so pages of ${list} are missing.`,
-        detail: 'Run the command again without --max-items, --max-results or --no-paginate.',
-        at: token,
-      });
-    }
+    if (token && isPartial) inventory.gaps.push({ kind: 'missingPages', list, at: token });
     for (const page of pages) for (const item of page.get(list).items()) read(item, inventory, isPartial);
   }
 }
 
 function readGroup(item: Field, inventory: Inventory): void {
-  const [name, tags] = [readName(item.get('GroupId')), item.get('Tags')];
-  const aliases = [item.get('GroupName').textIfAny(), tagOf(tags, 'Name')];
-  const group = inventory.groups.mention(name, item).describe(name, item, nameIfAny(item.get('VpcId')), aliases);
-  labelGroup(group, tags, item.get('Description'));
+  const name = readName(item.get('GroupId'));
+  const group = inventory.groups.mention(name, item).describe(name, item, nameIfAny(item.get('VpcId')));
+  labelGroup(group, item.get('Tags'), item.get('GroupName'), item.get('Description'));
   for (const [direction, key] of [
     ['in', 'IpPermissions'],
     ['out', 'IpPermissionsEgress'],
   ] as const) {
     const permissions = item.get(key);
-    if (permissions.value === undefined) group.gaps.add(`has no ${key} in ${item.source.name}`);
+    if (permissions.value === undefined) group.gaps.push({ kind: 'missingList', name: key, file: item.source.name });
     group.addRules(() => permissions.items().flatMap((permission) => readPermission(permission, direction)));
   }
 }
@@ -122,7 +115,8 @@ function readAcl(item: Field, inventory: Inventory): void {
 function readNetwork(item: Field, idKey: string, networks: Inventory['subnets'] | Inventory['vpcs']): void {
   const name = readName(item.get(idKey));
   const network: Network = networks.mention(name, item);
-  network.describe(name, item, nameIfAny(item.get('VpcId')), [tagOf(item.get('Tags'), 'Name')]);
+  network.describe(name, item, nameIfAny(item.get('VpcId')));
+  addTags(network, item.get('Tags'));
   const associated = (key: string): Field[] =>
     item
       .get(`${key}AssociationSet`)

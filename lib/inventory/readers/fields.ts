@@ -1,5 +1,4 @@
 // The fields that every format has, under one name or another.
-import { ROLE_TAG } from '../../model/description';
 import { type Field, isMapping } from '../../files/field';
 import { parseCidr } from '../../model/cidr';
 import {
@@ -13,7 +12,8 @@ import {
   type Traffic,
   trafficOf,
 } from '../../model/traffic';
-import { type Entry, type Group, Name, type Peer, type Rule } from '../inventory';
+import { type Entry, type SecurityGroup, Name, type Peer, type Resource, type Rule } from '../inventory';
+import type { Uncertainty } from '../uncertainty';
 
 /** AWS's own last entries, which deny what no other matched, have this number and the next. */
 const DEFAULT_DENY = 32767;
@@ -39,7 +39,7 @@ export interface RuleFields extends TrafficFields {
   /** Each may be a list. */
   readonly peers: Readonly<Record<Peer['kind'], readonly Field[]>>;
   readonly description?: Field;
-  readonly doubt?: string;
+  readonly uncertainty?: Uncertainty;
 }
 
 export interface EntryFields extends TrafficFields {
@@ -49,7 +49,7 @@ export interface EntryFields extends TrafficFields {
   readonly ruleNumber: Field;
   readonly action: Field;
   readonly ranges: readonly Field[];
-  readonly doubt?: string;
+  readonly uncertainty?: Uncertainty;
 }
 
 export function readName(field: Field): Name {
@@ -68,12 +68,12 @@ export function readPeers(kind: Peer['kind'], fields: readonly Field[]): Peer[] 
 /** One rule for each peer. */
 export function readRules(fields: RuleFields): Rule[] {
   const { at, direction, peers } = fields;
-  const { traffic, doubt = fields.doubt } = readTraffic(fields);
+  const { traffic, uncertainty = fields.uncertainty } = readTraffic(fields);
   const description = fields.description?.textIfAny();
   return (['range', 'group', 'prefixList'] as const)
     .flatMap((kind) => readPeers(kind, peers[kind]))
     .filter(({ name }) => direction === 'in' || !NOWHERE.includes(name.key))
-    .map((peer) => ({ direction, traffic, peer, description, doubt, at }));
+    .map((peer) => ({ direction, traffic, peer, description, uncertainty, at }));
 }
 
 export function readEntries(fields: EntryFields): Entry[] {
@@ -82,7 +82,7 @@ export function readEntries(fields: EntryFields): Entry[] {
   const ruleNumber = isUnresolved(number) ? 1 : number.integer('rule number', 1, DEFAULT_DENY + 1);
   if (ruleNumber >= DEFAULT_DENY) return [];
 
-  const { traffic, doubt = unresolved ? doubtOf(unresolved) : fields.doubt } = readTraffic(fields);
+  const { traffic, uncertainty = unresolved ? uncertaintyOf(unresolved) : fields.uncertainty } = readTraffic(fields);
   const directions: Direction[] = isUnresolved(egress) ? ['in', 'out'] : [egress.flag() ? 'out' : 'in'];
   const actions = isUnresolved(action) ? ['deny', 'allow'] : [action.text().toLowerCase()];
   if (!['allow', 'deny'].includes(actions[0])) action.refuse('action', 'allow or deny');
@@ -90,24 +90,28 @@ export function readEntries(fields: EntryFields): Entry[] {
   if (peers.length === 0) at.fail('the entry has no address range. Give it one.');
   return directions.flatMap((direction) =>
     actions.flatMap((each) =>
-      peers.map((peer) => ({ direction, traffic, peer, doubt, at, ruleNumber, allows: each === 'allow' })),
+      peers.map((peer) => ({ direction, traffic, peer, uncertainty, at, ruleNumber, allows: each === 'allow' })),
     ),
   );
 }
 
-/** Takes tags as a mapping or as a list of `Key` and `Value`. */
-export function tagOf(tags: Field, key: string): string | undefined {
-  if (isMapping(tags.value)) return tags.get(key).textIfAny();
-  const pairs = tags.items().filter(({ value }) => isMapping(value));
-  return pairs
-    .find((pair) => pair.get('Key').value === key)
-    ?.get('Value')
-    .textIfAny();
+/** Takes tags as a mapping or as a list of `Key` and `Value`. The `Name` tag becomes an alias. */
+export function addTags(resource: Resource, tags: Field): void {
+  const pairs = isMapping(tags.value)
+    ? Object.entries(tags.value)
+    : tags.items().flatMap(({ value }) => (isMapping(value) ? [[value.Key, value.Value]] : []));
+  for (const [key, value] of pairs) {
+    if (typeof key !== 'string' || typeof value !== 'string' || resource.tags.has(key)) continue;
+    resource.tags.set(key, value);
+    if (key === 'Name') resource.aliases.add(value);
+  }
 }
 
-export function labelGroup(group: Group, tags: Field, description: Field): void {
-  group.role ??= tagOf(tags, ROLE_TAG);
+export function labelGroup(group: SecurityGroup, tags: Field, name: Field, description: Field): void {
+  addTags(group, tags);
+  group.groupName ??= name.textIfAny();
   group.description ??= description.textIfAny();
+  if (group.groupName !== undefined) group.aliases.add(group.groupName);
 }
 
 export function isUnresolved(field: Field): field is Field & { value: Name } {
@@ -119,8 +123,8 @@ function isGiven(field: Field): boolean {
   return field.isSet && field.value !== '';
 }
 
-function doubtOf({ value }: Field): string {
-  return `depends on ${(value as Name).text}, which is not resolved`;
+function uncertaintyOf({ value }: Field): Uncertainty {
+  return { kind: 'unresolvedValue', name: (value as Name).text };
 }
 
 function readPeer(kind: Peer['kind'], field: Field): Peer {
@@ -132,12 +136,15 @@ function readPeer(kind: Peer['kind'], field: Field): Peer {
 }
 
 /** What is not resolved may be anything. */
-function readTraffic({ protocol: field, ports, icmp = ports }: TrafficFields): { traffic: Traffic; doubt?: string } {
-  if (isUnresolved(field)) return { traffic: ALL_TRAFFIC, doubt: doubtOf(field) };
+function readTraffic({ protocol: field, ports, icmp = ports }: TrafficFields): {
+  traffic: Traffic;
+  uncertainty?: Uncertainty;
+} {
+  if (isUnresolved(field)) return { traffic: ALL_TRAFFIC, uncertainty: uncertaintyOf(field) };
   const whole = readProtocol(field);
   const ends = hasPorts(whole) ? ports : isIcmp(whole) ? icmp : [];
   const unresolved = ends.find(isUnresolved);
-  if (unresolved) return { traffic: whole, doubt: doubtOf(unresolved) };
+  if (unresolved) return { traffic: whole, uncertainty: uncertaintyOf(unresolved) };
 
   if (hasPorts(whole)) return { traffic: readPortRange(whole, ends) };
   const [type, code] = ends.map((end) => (isGiven(end) ? end.integer('ICMP type or code', ANY, HIGHEST_BYTE) : ANY));

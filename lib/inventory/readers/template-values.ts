@@ -1,7 +1,7 @@
 import { type Field, isMapping } from '../../files/field';
 import { parseCidr, subnetsOf } from '../../model/cidr';
-import { Name } from '../inventory';
-import { type Inputs, interpolate, Memo, resourceName } from './values';
+import { Name, type ValueScope } from '../inventory';
+import { type SharedValues, interpolate, Memo, resourceName } from './values';
 
 /** The two outcomes of an `Fn::If`. Conditions are not evaluated: the same template may deploy either way. */
 export class Either extends Name {
@@ -21,14 +21,22 @@ const HAS_OWN_ID = /^AWS::EC2::(SecurityGroup|Subnet|VPC|NetworkAcl|PrefixList)$
 const MOST_BLOCKS = 256;
 
 /** Works out CloudFormation's functions, as far as a template alone allows. The rest becomes an unresolved `Name`. */
-export class TemplateValues {
+export class TemplateValues implements ValueScope {
+  public readonly variableNames: readonly string[];
   private readonly memo = new Memo();
 
   public constructor(
     public readonly root: Field,
-    private readonly inputs: Inputs,
+    private readonly shared: SharedValues,
   ) {
-    for (const { key } of root.get('Parameters').members()) inputs.declared.add(String(key));
+    this.variableNames = root
+      .get('Parameters')
+      .members()
+      .map(({ key }) => String(key));
+  }
+
+  public valueOfVariable(name: string): unknown {
+    return this.evaluate({ Ref: name });
   }
 
   public nameOf(resource: Field): Name {
@@ -44,13 +52,13 @@ export class TemplateValues {
       const name = this.evaluate(output.get('Export').get('Name').value);
       const value = (): unknown =>
         this.memo.once(`output ${output.key}`, () => this.evaluate(output.get('Value').value));
-      if (typeof name === 'string' && !output.get('Condition').isSet) this.inputs.share(`export ${name}`, value);
+      if (typeof name === 'string' && !output.get('Condition').isSet) this.shared.share(`export ${name}`, value);
     }
   }
 
   public evaluate(value: unknown): unknown {
     if (Array.isArray(value)) return value.map((item) => this.evaluate(item));
-    if (typeof value === 'string' && value.includes('{{resolve:')) return this.inputs.inventory.unresolved(value);
+    if (typeof value === 'string' && value.includes('{{resolve:')) return this.shared.inventory.unresolved(value);
     if (!isMapping(value)) return value;
     const entries = Object.entries(value);
     const [[name, argument] = ['']] = entries;
@@ -58,10 +66,10 @@ export class TemplateValues {
       return Object.fromEntries(entries.map(([key, each]) => [key, this.evaluate(each)]));
     }
     if (name === 'Ref' && argument === 'AWS::NoValue') return undefined;
-    const unresolved = (): Name => this.inputs.inventory.unresolved(spell(value));
+    const unresolved = (): Name => this.shared.inventory.unresolved(describeExpression(value));
     const evaluated = this.evaluate(argument);
     if (name !== 'Fn::If' || !Array.isArray(evaluated)) return this.call(name, evaluated) ?? unresolved();
-    return new Either(spell(evaluated[0]), evaluated.slice(1), unresolved());
+    return new Either(describeExpression(evaluated[0]), evaluated.slice(1), unresolved());
   }
 
   private call(name: string, argument: unknown): unknown {
@@ -72,7 +80,7 @@ export class TemplateValues {
       case 'Fn::GetAtt':
         return [argument].flat().every(isText) ? this.attribute([argument].flat().join('.')) : undefined;
       case 'Fn::ImportValue':
-        return isText(first) ? this.inputs.shared(`export ${first}`) : undefined;
+        return isText(first) ? this.shared.outputNamed(`export ${first}`) : undefined;
       case 'Fn::Sub':
         return isText(first)
           ? interpolate(String(first), /\$\{([^!}][^}]*)\}/g, (key) => this.variable(key, second))
@@ -99,11 +107,11 @@ export class TemplateValues {
 
   private reference(id: string): unknown {
     const parameter = this.root.get('Parameters').get(id);
-    if (!parameter.isSet) return this.idOf(id) ?? this.inputs.parameters.get(id);
+    if (!parameter.isSet) return this.idOf(id) ?? this.shared.parameters.get(id);
     const type = parameter.get('Type').textIfAny() ?? '';
     // The default of such a parameter only says where its value is kept.
     const usual = type.startsWith('AWS::SSM::Parameter::Value') ? undefined : parameter.get('Default').value;
-    const value = this.inputs.parameters.get(id) ?? usual;
+    const value = this.shared.parameters.get(id) ?? usual;
     const isList = /List<|CommaDelimitedList/.test(type) && isText(value);
     return isList
       ? String(value)
@@ -154,7 +162,7 @@ function blocksOf(range: unknown, count: number, hostBits: number): string[] | u
 }
 
 /** A parameter, an export or an attribute goes by its name, so that `--role` can take it. */
-function spell(value: unknown): string {
+function describeExpression(value: unknown): string {
   if (isText(value)) return String(value);
   const [[name, argument] = []] = isMapping(value) ? Object.entries(value) : [];
   const parts = [argument].flat();

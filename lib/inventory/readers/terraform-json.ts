@@ -1,8 +1,8 @@
 // A configuration in Terraform's JSON syntax, as CDKTF writes it.
 import { type Field, isMapping } from '../../files/field';
-import { Name } from '../inventory';
+import { Name, type ValueScope } from '../inventory';
 import { isRead, readResources, type TerraformResource } from './terraform';
-import { type Inputs, interpolate, Memo, resourceName } from './values';
+import { type SharedValues, interpolate, Memo, resourceName } from './values';
 
 const EXPRESSION = /(?<!\$)\$\{([^{}]*)\}/g;
 const REFERENCE = /^[\w-]+(\.[\w-]+)+$/;
@@ -11,21 +11,26 @@ export function isConfiguration(root: Field): boolean {
   return root.hasAny('resource', 'terraform', 'provider', 'module', 'data', 'variable');
 }
 
-export class Configuration {
+export class Configuration implements ValueScope {
+  public readonly variableNames: readonly string[];
   private readonly memo = new Memo();
 
   public constructor(
-    private readonly root: Field,
-    private readonly inputs: Inputs,
+    public readonly root: Field,
+    private readonly shared: SharedValues,
   ) {
-    for (const { key } of this.blocks('variable')) inputs.declared.add(String(key));
+    this.variableNames = this.blocks('variable').map(({ key }) => String(key));
     for (const output of this.blocks('output')) {
-      inputs.share(`output ${output.key}`, () => this.valueOf(`output.${output.key}`, output.get('value')));
+      shared.share(`output ${output.key}`, () => this.valueOf(`output.${output.key}`, output.get('value')));
     }
   }
 
+  public valueOfVariable(name: string): unknown {
+    return this.evaluate(`\${var.${name}}`);
+  }
+
   public read(): void {
-    const { inventory } = this.inputs;
+    const { inventory } = this.shared;
     const resources = ['resource', 'data'].flatMap((mode) =>
       this.blocks(mode)
         .filter(({ key }) => isRead(String(key)))
@@ -37,7 +42,7 @@ export class Configuration {
     for (const module of this.blocks('module')) {
       const given = membersOf(module).flatMap(({ value }) => this.evaluate(value));
       for (const value of given.filter((each) => each instanceof Name)) {
-        inventory.groups.find(value)?.gaps.add(`is passed to the module ${module.key}, which may add rules`);
+        inventory.groups.find(value)?.gaps.push({ kind: 'module', name: String(module.key) });
       }
     }
   }
@@ -58,7 +63,15 @@ export class Configuration {
     const address = `${isData ? 'data.' : ''}${type}.${at.key}`;
     const name = this.nameOf(address, attributes.get('id').value);
     return [
-      { type, isData, name, label: String(at.key), at, attributes, doubt: repeater && `depends on a ${repeater}` },
+      {
+        type,
+        isData,
+        name,
+        label: String(at.key),
+        at,
+        attributes,
+        uncertainty: repeater && { kind: 'repeated', name: repeater },
+      },
     ];
   }
 
@@ -66,10 +79,10 @@ export class Configuration {
   private nameOf(address: string, id: unknown): Name {
     if (!address.startsWith('data.')) return resourceName(this.root, address);
     if (id instanceof Name) return id;
-    return typeof id === 'string' ? new Name(id, address, true) : this.inputs.inventory.unresolved(address);
+    return typeof id === 'string' ? new Name(id, address, true) : this.shared.inventory.unresolved(address);
   }
 
-  private evaluate(value: unknown): unknown {
+  public evaluate(value: unknown): unknown {
     if (Array.isArray(value)) return value.map((item) => this.evaluate(item)).flat();
     if (isMapping(value))
       return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, this.evaluate(each)]));
@@ -81,7 +94,7 @@ export class Configuration {
     // The owner's account before a group's ID.
     const [, group] = /^\$\{[^{}]*\}\/(.+)$/.exec(value) ?? /^\d+\/(\$\{.+)$/.exec(value) ?? [];
     if (group !== undefined && /^(sg-|\$\{(data\.)?aws_security_group\.)/.test(group)) return this.evaluate(group);
-    return filled ?? this.inputs.inventory.unresolved(value.replace(/^\$\{([^{}]*?)(\.id)?\}$/, '$1'));
+    return filled ?? this.shared.inventory.unresolved(value.replace(/^\$\{([^{}]*?)(\.id)?\}$/, '$1'));
   }
 
   private expression(text: string): unknown {
@@ -94,7 +107,7 @@ export class Configuration {
       return rest.length === 1 ? this.valueOf(reference, member(this.root.get('locals'), rest[0])) : undefined;
 
     const [type, label, attribute, ...more] = head === 'data' ? rest : [head, ...rest];
-    if (type === 'terraform_remote_state') return this.inputs.shared(`output ${more.join('.')}`);
+    if (type === 'terraform_remote_state') return this.shared.outputNamed(`output ${more.join('.')}`);
     const resource = member(member(this.root.get(head === 'data' ? 'data' : 'resource'), type), label);
     if (!resource.isSet || !isRead(type) || more.length > 0) return undefined;
     const value = this.valueOf(reference, member(resource, attribute));
@@ -103,7 +116,7 @@ export class Configuration {
 
   private variable(name: string): unknown {
     const declaration = member(this.root.get('variable'), name);
-    const given = this.inputs.parameters.get(name);
+    const given = this.shared.parameters.get(name);
     if (given === undefined) return member(declaration, 'default').value;
     const isList =
       /list|set/.test(member(declaration, 'type').textIfAny() ?? '') ||

@@ -36,7 +36,7 @@ export class PlanReferences {
   }
 
   /** For messages, and for `--role`. */
-  public spell(address: string, attribute: string): string {
+  public describeExpression(address: string, attribute: string): string {
     const { scope, references } = this.expressionOf(address, attribute);
     return references.length === 1 ? scope.prefix + references[0] : `${address}.${attribute}`;
   }

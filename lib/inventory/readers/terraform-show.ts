@@ -42,13 +42,13 @@ export function readShown(root: Field, inventory: Inventory): void {
 
   if (root.get('errored').flag()) root.fail('the plan ended with an error, so resources are missing. Plan again.');
   const complete = root.get('complete');
-  if (complete.value === false) {
-    inventory.gaps.push({
-      summary: `${root.where} is a plan of some resources only.`,
-      detail: 'Plan again without -target.',
-      at: complete,
-    });
-  }
+  if (complete.value === false) inventory.gaps.push({ kind: 'targetedPlan', at: complete });
+  const variables = root.get('variables');
+  inventory.scopes.push({
+    root,
+    variableNames: variables.members().map(({ key }) => String(key)),
+    valueOfVariable: (name) => variables.get(name).get('value').value,
+  });
   const planned = resourcesIn(root.get('planned_values'), root);
   const looked = resourcesIn(root.get('prior_state').get('values'), root).filter(({ isData }) => isData);
   const changes = root
@@ -113,7 +113,7 @@ function withUnknowns(
       const targets = (types && references.targetsOf(name.text, attribute, types)) ?? [];
       if (targets.length === 1 || (key === 'subnet_ids' && targets.length > 0))
         return targets.length === 1 ? targets[0] : targets;
-      return inventory.unresolved(references.spell(name.text, attribute));
+      return inventory.unresolved(references.describeExpression(name.text, attribute));
     };
     return [[attribute, merge(attributes.get(attribute).value, marks, attribute, standIn)]];
   });

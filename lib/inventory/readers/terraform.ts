@@ -1,8 +1,9 @@
 // The AWS provider's resources, from whichever of Terraform's files.
 import type { Field } from '../../files/field';
 import type { Direction } from '../../model/traffic';
-import { type Entry, type Filter, keyOfRule, type Name, type Inventory, type Rule } from '../inventory';
-import { isUnresolved, labelGroup, nameIfAny, readEntries, readName, readPeers, readRules, tagOf } from './fields';
+import { type Entry, type RuleHolder, keyOfRule, type Name, type Inventory, type Rule } from '../inventory';
+import type { Uncertainty } from '../uncertainty';
+import { addTags, isUnresolved, labelGroup, nameIfAny, readEntries, readName, readPeers, readRules } from './fields';
 
 export interface TerraformResource {
   readonly type: string;
@@ -13,8 +14,7 @@ export interface TerraformResource {
   readonly at: Field;
   /** With a `Name` for each value that is not known yet. */
   readonly attributes: Field;
-  /** Why it may not be deployed as it reads. */
-  readonly doubt?: string;
+  readonly uncertainty?: Uncertainty;
 }
 
 export const GROUP_TYPES = /^aws_(default_)?security_group$/;
@@ -54,23 +54,23 @@ export function readResources(
   }
   // The ACL's own list of subnets is as old as the last refresh.
   const associations = resources.filter(({ type }) => type === 'aws_network_acl_association');
-  for (const { at, attributes, doubt } of associations) {
+  for (const { at, attributes, uncertainty } of associations) {
     const [subnet, acl] = ['subnet_id', 'network_acl_id'].map((key) => readName(attributes.get(key)));
     inventory.subnets.mention(subnet, at).acl = undefined;
-    inventory.associate(subnet, acl, at, doubt);
+    inventory.associate(subnet, acl, at, uncertainty);
   }
 }
 
 function readResource(resource: TerraformResource, inventory: Inventory, isKept: (rule: Rule) => boolean): void {
-  const { type, name, at, attributes, isData, doubt } = resource;
+  const { type, name, at, attributes, isData, uncertainty } = resource;
   const rule = isData ? undefined : separateRule(resource);
   if (rule && type === 'aws_network_acl_rule')
     inventory.acls.mention(rule.owner, at).addRules(rule.read as () => Entry[]);
   else if (rule) inventory.groups.mention(rule.owner, at).addRules(rule.read);
   else if (GROUP_TYPES.test(type)) {
     const group = inventory.groups.mention(name, at);
-    labelGroup(group, attributes.get('tags'), attributes.get('description'));
-    if (isData) for (const alias of [name.text, ...aliasesOf(resource)]) group.aliases.add(alias ?? name.text);
+    labelGroup(group, attributes.get('tags'), attributes.get('name'), attributes.get('description'));
+    if (isData) group.aliases.add(name.text).add(resource.label);
     else readInline(group, resource, (block, direction) => oldStyleRules(block, block, direction, name).filter(isKept));
   } else if (ACL_TYPES.test(type) && !isData) {
     readInline(inventory.acls.mention(name, at), resource, (block, direction) =>
@@ -78,10 +78,12 @@ function readResource(resource: TerraformResource, inventory: Inventory, isKept:
         isKept,
       ),
     );
-    for (const subnet of attributes.get('subnet_ids').items()) inventory.associate(readName(subnet), name, at, doubt);
+    for (const subnet of attributes.get('subnet_ids').items())
+      inventory.associate(readName(subnet), name, at, uncertainty);
   } else if (SUBNET_TYPES.test(type) || VPC_TYPES.test(type)) {
     const network = (SUBNET_TYPES.test(type) ? inventory.subnets : inventory.vpcs).mention(name, at);
-    network.describe(name, at, nameIfAny(attributes.get('vpc_id')), aliasesOf(resource));
+    network.describe(name, at, nameIfAny(attributes.get('vpc_id')), [resource.label]);
+    addTags(network, attributes.get('tags'));
     network.ranges.push(...readPeers('range', [attributes.get('cidr_block'), attributes.get('ipv6_cidr_block')]));
   } else if (LIST_TYPES.test(type)) inventory.other(name);
   else if (type === 'aws_vpc_ipv4_cidr_block_association') {
@@ -91,24 +93,20 @@ function readResource(resource: TerraformResource, inventory: Inventory, isKept:
   }
 }
 
-function aliasesOf({ label, attributes }: TerraformResource): (string | undefined)[] {
-  return [label, attributes.get('name').textIfAny(), tagOf(attributes.get('tags'), 'Name')];
-}
-
 function readInline<T extends Rule>(
-  filter: Filter<T>,
+  holder: RuleHolder<T>,
   resource: TerraformResource,
   read: (block: Field, direction: Direction) => T[],
 ): void {
-  const { name, at, attributes, doubt } = resource;
-  filter.describe(name, at, nameIfAny(attributes.get('vpc_id')), aliasesOf(resource));
-  if (doubt !== undefined) filter.gaps.add(doubt);
-  if (attributes.get('dynamic').isSet) filter.gaps.add('has a dynamic block');
+  const { name, at, attributes, uncertainty } = resource;
+  holder.describe(name, at, nameIfAny(attributes.get('vpc_id')), [resource.label]);
+  if (uncertainty !== undefined) holder.gaps.push(uncertainty);
+  if (attributes.get('dynamic').isSet) holder.gaps.push({ kind: 'dynamicBlock' });
   for (const [direction, key] of BLOCKS) {
     const blocks = attributes.get(key).items();
     for (const { value } of blocks.filter(isUnresolved))
-      filter.gaps.add(`takes rules from ${value.text}, which is not resolved`);
-    filter.addRules(() => blocks.filter((block) => !isUnresolved(block)).flatMap((block) => read(block, direction)));
+      holder.gaps.push({ kind: 'unresolvedRules', name: value.text });
+    holder.addRules(() => blocks.filter((block) => !isUnresolved(block)).flatMap((block) => read(block, direction)));
   }
 }
 
@@ -116,16 +114,22 @@ function separateRule({
   type,
   at,
   attributes,
-  doubt,
+  uncertainty,
 }: TerraformResource): { owner: Name; read: () => Rule[] } | undefined {
   if (type === 'aws_network_acl_rule') {
     const head = ['egress', 'rule_number', 'rule_action'].map((key) => attributes.get(key));
-    return { owner: readName(attributes.get('network_acl_id')), read: () => entriesOf(attributes, at, head, doubt) };
+    return {
+      owner: readName(attributes.get('network_acl_id')),
+      read: () => entriesOf(attributes, at, head, uncertainty),
+    };
   }
   if (!RULE_TYPES.test(type)) return undefined;
   const owner = readName(attributes.get('security_group_id'));
   if (type === 'aws_security_group_rule') {
-    return { owner, read: () => oldStyleRules(attributes, at, directionOf(attributes.get('type')), owner, doubt) };
+    return {
+      owner,
+      read: () => oldStyleRules(attributes, at, directionOf(attributes.get('type')), owner, uncertainty),
+    };
   }
   const read = (): Rule[] =>
     readRules({
@@ -139,7 +143,7 @@ function separateRule({
         prefixList: [attributes.get('prefix_list_id')],
       },
       description: attributes.get('description'),
-      doubt,
+      uncertainty,
     });
   return { owner, read };
 }
@@ -150,7 +154,7 @@ function directionOf(type: Field): Direction {
 }
 
 /** An inline block, or an `aws_security_group_rule`. */
-function oldStyleRules(fields: Field, at: Field, direction: Direction, owner: Name, doubt?: string): Rule[] {
+function oldStyleRules(fields: Field, at: Field, direction: Direction, owner: Name, uncertainty?: Uncertainty): Rule[] {
   const self = fields.get('self');
   const groups = [fields.get('security_groups'), fields.get('source_security_group_id')];
   return readRules({
@@ -164,11 +168,16 @@ function oldStyleRules(fields: Field, at: Field, direction: Direction, owner: Na
       prefixList: [fields.get('prefix_list_ids')],
     },
     description: fields.get('description'),
-    doubt,
+    uncertainty,
   });
 }
 
-function entriesOf(fields: Field, at: Field, [egress, ruleNumber, action]: readonly Field[], doubt?: string): Entry[] {
+function entriesOf(
+  fields: Field,
+  at: Field,
+  [egress, ruleNumber, action]: readonly Field[],
+  uncertainty?: Uncertainty,
+): Entry[] {
   return readEntries({
     at,
     egress,
@@ -179,6 +188,6 @@ function entriesOf(fields: Field, at: Field, [egress, ruleNumber, action]: reado
     // The provider sends 0 for what is left out.
     icmp: [fields.get('icmp_type'), fields.get('icmp_code')].map((end) => end.with(end.value ?? 0)),
     ranges: [fields.get('cidr_block'), fields.get('ipv6_cidr_block')],
-    doubt,
+    uncertainty,
   });
 }

@@ -7,10 +7,8 @@ const LONGEST_VALUE = 4096;
 /** Of values that each refer to the next. */
 const LONGEST_CHAIN = 50;
 
-/** What reaches a file from outside it. */
-export class Inputs {
-  /** The parameters and variables that some file has. */
-  public readonly declared = new Set<string>();
+/** What reaches a file from outside it: the parameters, and other stacks' outputs. */
+export class SharedValues {
   private readonly outputs = new Map<string, (() => unknown)[]>();
 
   public constructor(
@@ -23,7 +21,7 @@ export class Inputs {
   }
 
   /** What one other stack, and no second, gives under this name. */
-  public shared(name: string): unknown {
+  public outputNamed(name: string): unknown {
     const values = this.outputs.get(name) ?? [];
     return values.length === 1 ? values[0]() : undefined;
   }

@@ -11,5 +11,5 @@ export const OPENSHIFT: Platform = {
   editions: [ORIGIN_1_5, OPENSHIFT_3_11, OPENSHIFT_4_22],
 };
 
-export const OPENSHIFT_MASTERS: Platform = { ...OPENSHIFT, onlyRole: 'master' };
-export const OPENSHIFT_WORKERS: Platform = { ...OPENSHIFT, onlyRole: 'worker' };
+export const OPENSHIFT_MASTERS: Platform = { ...OPENSHIFT, construct: 'OpenShiftMasterRules', onlyRole: 'master' };
+export const OPENSHIFT_WORKERS: Platform = { ...OPENSHIFT, construct: 'OpenShiftWorkerRules', onlyRole: 'worker' };

@@ -1,0 +1,47 @@
+// Whether a rule's source or destination holds some machines.
+import type { Peer } from '../../inventory/inventory';
+import { ANYWHERE, type Cidr, contains } from '../../model/cidr';
+import { without } from '../../model/spans';
+import { type Addresses, addressesOf, isPrivate } from '../packets';
+import { type Member, type PlacedFirewall, type PlacedParty, vpcRangesOf } from '../placing/placed-firewall';
+
+export interface Reach {
+  /** Those of the member's addresses that the peer holds. */
+  readonly addresses: Addresses;
+  /** The peer may hold them, but the files do not say so. */
+  readonly isUncertain: boolean;
+}
+
+/** The member's addresses or, where they are not known, all of its family. */
+export function addressesOfMember({ addresses, family }: Member): Addresses {
+  return addresses ?? addressesOf([ANYWHERE[family]]);
+}
+
+/** Gives nothing if the peer holds none of the member's machines. */
+export function reachOf(firewall: PlacedFirewall, peer: Peer, party: PlacedParty, member: Member): Reach | undefined {
+  const all = (isUncertain: boolean): Reach => ({ addresses: addressesOfMember(member), isUncertain });
+  if (member.keys.has(peer.name.key)) return all(false);
+  const { cidr } = peer;
+  if (!cidr) {
+    const mayBeAnything = peer.kind !== 'group' || (!peer.name.isResolved && member.keys.size > 0);
+    return mayBeAnything && !firewall.partyKeys.has(peer.name.key) ? all(true) : undefined;
+  }
+  if (cidr.family !== member.family) return undefined;
+  if (member.addresses || cidr.prefix === 0) return { addresses: addressesOf([cidr]), isUncertain: false };
+
+  const isGroup = party.groups.some(({ name }) => member.keys.has(name.key));
+  const vpc = isGroup ? vpcRangesOf(firewall.inventory, party) : undefined;
+  if (vpc?.every((range) => contains(cidr, range))) return all(false);
+  const mayHold = vpc
+    ? vpc.some((range) => contains(cidr, range) || contains(range, cidr))
+    : isPrivate(cidr) || !belongsToAParty(firewall, peer, cidr);
+  return mayHold ? all(true) : undefined;
+}
+
+function belongsToAParty({ guesses, parties }: PlacedFirewall, peer: Peer, cidr: Cidr): boolean {
+  const addresses = addressesOf([cidr]);
+  return (
+    [...guesses.peers.values()].some((peers) => peers.some(({ name }) => name.key === peer.name.key)) ||
+    parties.some((party) => without(addresses, party.addresses).length === 0)
+  );
+}

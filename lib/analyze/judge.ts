@@ -1,0 +1,101 @@
+// Judges a placed firewall. It changes nothing, and gives findings and notes as data.
+import { fieldOf } from '../files/file-value';
+import type { Acl } from '../inventory/inventory';
+import { variableIn } from '../model/firewall';
+import { judgeAcls } from './acls/judge-acls';
+import { getsAcls } from './acls/subnets';
+import { distinct, type Finding, type Note } from './finding';
+import { judgeGroups } from './groups/judge-groups';
+import { isOptional } from './placing/omitted';
+import {
+  flowEndsAt,
+  isNobody,
+  isPartial,
+  judgedGroupsOf,
+  type PlacedCluster,
+  type PlacedFirewall,
+  type PlacedParty,
+} from './placing/placed-firewall';
+import { hasConstructsGroups } from './placing/tagged-groups';
+
+export interface Judgement {
+  readonly firewall: PlacedFirewall;
+  readonly findings: readonly Finding[];
+  readonly notes: readonly Note[];
+  /** The ACLs that filter a role's traffic. */
+  readonly acls: readonly Acl[];
+}
+
+export function judge(firewall: PlacedFirewall): Judgement {
+  const acls = judgeAcls(firewall);
+  const findings = distinct([
+    ...judgeGroups(firewall),
+    ...acls.findings,
+    ...firewall.clusters.flatMap((cluster) => unplacedRoles(firewall, cluster)),
+    ...firewall.parties.flatMap(absentResources),
+    ...firewall.inventory.gaps.map((gap): Finding => ({
+      kind: 'unknown',
+      resources: [],
+      parties: [],
+      cause: { type: 'incompleteFile', gap },
+      at: gap.at,
+    })),
+  ]);
+  const notes: Note[] = [
+    ...placementNotes(firewall),
+    ...(acls.skipped.length > 0 ? [{ type: 'skippedAcls', acls: acls.skipped } as const] : []),
+  ];
+  return { firewall, findings, notes, acls: [...acls.judged, ...acls.skipped] };
+}
+
+/** Without a role, half of the table would pass unseen. Among groups that this library made, a missing role is deliberate. */
+function unplacedRoles({ inventory }: PlacedFirewall, placed: PlacedCluster): Finding[] {
+  const roles = placed.parties.filter(({ isRole }) => isRole);
+  const at = [...roles.flatMap(({ groups }) => groups), ...inventory.acls.all].at(0)?.at;
+  if (!at || hasConstructsGroups(placed)) return [];
+  return roles
+    .filter(({ isPlaced }) => !isPlaced)
+    .map((role) => ({
+      kind: 'unknown',
+      resources: [],
+      parties: [role],
+      peer: role.name,
+      cause: { type: 'unplacedRole' },
+      at,
+    }));
+}
+
+/** The groups and ACLs that a firewall file promises, and that the inventory lacks. */
+function absentResources(party: PlacedParty): Finding[] {
+  const { given, absentGroups, subnets } = party;
+  if (!given || isPartial(party.cluster)) return [];
+  const about = { kind: 'unknown', resources: [], parties: [party], at: fieldOf(given.origin) } as const;
+  const created = given.createdGroup && variableIn(given.createdGroup.id());
+  const withoutAcl = getsAcls(party) ? subnets.filter(({ subnet }) => !subnet?.acl) : [];
+  return [
+    ...absentGroups.map((name): Finding => ({
+      ...about,
+      cause: { type: 'absentGroup', name, isCreated: name === created },
+    })),
+    ...withoutAcl.map(({ name }): Finding => ({ ...about, cause: { type: 'absentAcl', subnet: name.text } })),
+  ];
+}
+
+/** A firewall file says where every party is, so only flags leave anything to note. */
+function placementNotes(firewall: PlacedFirewall): Note[] {
+  const parties = firewall.parties.filter(({ cluster }) => isPartial(cluster));
+  const omitted = parties.filter(
+    (party) => !party.isPlaced && !isOptional(party) && flowEndsAt(firewall, party).length > 0,
+  );
+  const guesses = [...firewall.guesses.peers].map(([party, peers]) => ({
+    party,
+    peers: peers.map(({ name }) => name.text),
+  }));
+  const elsewhere = parties.filter((party) => party.isRole && !isNobody(party) && judgedGroupsOf(party).length === 0);
+  const notes: Note[] = [
+    { type: 'omittedParties', parties: omitted },
+    { type: 'guesses', guesses },
+    { type: 'rolesWithoutGroup', parties: elsewhere },
+  ];
+  return notes.filter((_, at) => [omitted, guesses, elsewhere][at].length > 0);
+}

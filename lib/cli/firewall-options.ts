@@ -1,0 +1,47 @@
+// The flags by which each command is told its firewall.
+import type { Field } from '../files/field';
+import type { FirewallFile } from '../firewall/file/open';
+import { firewallOfFlags, platformForRoles } from '../firewall/flags';
+import { A_PLATFORM, readPlatformName } from '../firewall/platform-name';
+import { fail } from '../model/errors';
+import type { Firewall } from '../model/firewall';
+import { type Arguments, splitList } from './arguments';
+import { chooseFirewallFiles, DEFAULT_FILE } from './firewall-files';
+
+type FirewallArguments = Pick<Arguments<'firewall' | 'set' | 'role'>, 'command' | 'all' | 'pairs' | 'settings'>;
+
+/** `roleHints` are names that tell Rancher's two tables apart, if `--role` does not. */
+export function firewallOfPlatform(
+  args: FirewallArguments,
+  word: string,
+  ...roleHints: (readonly (string | undefined)[])[]
+): Firewall {
+  if (args.all('firewall').length > 0)
+    fail(
+      'bad-argument',
+      args.command,
+      'it is given both a platform and --firewall. Keep one: the file names its own platforms.',
+    );
+  const roles = new Map([...args.pairs('role')].map(([name, values]) => [name, splitList(`--role ${name}`, values)]));
+  const platform = platformForRoles(readPlatformName(args.command, word), [...roles.keys()], ...roleHints);
+  return firewallOfFlags({ platform, settings: args.settings('set'), roles });
+}
+
+/** For a command that is given no platform. `platformWay` says how it would take one. */
+export function firewallFilesOf(
+  args: FirewallArguments,
+  inputs: readonly Field[],
+  platformWay = '--platform',
+): FirewallFile[] {
+  const stray = (['set', 'role'] as const).find((flag) => args.all(flag).length > 0);
+  const files = stray && args.all('firewall').length === 0 ? [] : chooseFirewallFiles(args.all('firewall'), inputs);
+  if (files.length === 0) {
+    const orFile = stray
+      ? ''
+      : ` Or give a firewall file, with --firewall or as ${DEFAULT_FILE} in the current folder.`;
+    fail('bad-argument', args.command, `${platformWay} is missing. Give ${A_PLATFORM}.${orFile}`);
+  }
+  if (stray)
+    fail('bad-argument', `--${stray}`, 'it does not go with a firewall file. Put it in the entry of the cluster.');
+  return files;
+}

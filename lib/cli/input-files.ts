@@ -1,0 +1,105 @@
+// From the files and folders on the command line to documents.
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { parseDocuments } from '../files/documents';
+import type { Field } from '../files/field';
+import { readSource } from '../files/source';
+import { isFirewallFile } from '../firewall/file/open';
+import { formatOf } from '../inventory/read-inventory';
+import { unique, uniqueBy } from '../model/collections';
+import { fail } from '../model/errors';
+import { firewallFileBeside } from '../model/firewall';
+
+export interface InputFiles {
+  readonly documents: readonly Field[];
+  /** The files of folders that hold nothing that the command reads. */
+  readonly skipped: readonly string[];
+}
+
+const DATA_FILE = /\.(json|ya?ml|template)$/i;
+/** Tools' own folders, and the files that an app deploys. */
+const NOT_SEARCHED = /^(\..*|node_modules|assets|asset\..*)$/;
+
+interface InputFile {
+  readonly path: string;
+  readonly documents: readonly Field[];
+}
+
+export function readInputFiles(paths: readonly string[]): InputFiles {
+  const read = unique(paths).flatMap((path) => (isFolder(path) ? readFolder(path) : readFile(path)));
+  const files = uniqueBy(read, ({ path }) => resolve(path));
+  return {
+    documents: files.flatMap(({ documents }) => documents),
+    skipped: files.filter(({ documents }) => documents.length === 0).map(({ path }) => path),
+  };
+}
+
+function readFile(path: string): InputFile {
+  return { path, documents: parseDocuments(readSource(path)) };
+}
+
+function readFolder(folder: string): InputFile[] {
+  const files = filesIn(folder).map((path) => ({ path, documents: readFile(path).documents.filter(isWorthReading) }));
+  if (files.some(({ documents }) => documents.length > 0)) return files;
+  return fail(
+    'unreadable-file',
+    folder,
+    'this folder has no template, dump or firewall file. Synthesize the app first, or name the files.',
+  );
+}
+
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+/** Many other JSON files have a key such as `module` or `data`, so a Terraform configuration is known by its name too. */
+function isWorthReading(document: Field): boolean {
+  const format = formatOf(document);
+  return (
+    isFirewallFile(document) ||
+    (format === 'configuration' ? document.source.name.endsWith('.tf.json') : format !== undefined)
+  );
+}
+
+function filesIn(folder: string): string[] {
+  const synthesized = synthesizedFilesIn(folder);
+  if (synthesized) return synthesized;
+  return readdirSync(folder, { withFileTypes: true })
+    .filter(({ name }) => !NOT_SEARCHED.test(name))
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      const path = join(folder, entry.name);
+      return entry.isDirectory() ? filesIn(path) : DATA_FILE.test(entry.name) ? path : [];
+    });
+}
+
+/** An output folder keeps the files of stacks that are gone, so its manifest says which count. */
+function synthesizedFilesIn(folder: string): string[] | undefined {
+  const path = join(folder, 'manifest.json');
+  const [manifest] = existsSync(path) ? readFile(path).documents : [];
+  if (!manifest?.hasAny('artifacts', 'stacks')) return undefined;
+  const properties = manifest
+    .get('artifacts')
+    .members()
+    .map((artifact) => artifact.get('properties'));
+  const pathsAt = (fields: readonly Field[], key: string): string[] =>
+    fields.flatMap((field) => field.get(key).textIfAny() ?? []).map((each) => join(folder, each));
+  const templates = [
+    ...pathsAt(properties, 'templateFile'),
+    ...pathsAt(manifest.get('stacks').members(), 'synthesizedStackPath'),
+    // CDK lists a nested stack's template as an asset only.
+    ...readdirSync(folder)
+      .filter((name) => name.endsWith('.nested.template.json'))
+      .map((name) => join(folder, name)),
+  ];
+  const stages = pathsAt(properties, 'directoryName').filter((stage) =>
+    resolve(stage).startsWith(join(resolve(folder), '/')),
+  );
+  return [
+    ...templates.flatMap((template) => [
+      template,
+      ...[firewallFileBeside(template)].filter((file) => existsSync(file)),
+    ]),
+    ...stages.flatMap((stage) => synthesizedFilesIn(stage) ?? []),
+  ];
+}

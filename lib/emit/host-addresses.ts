@@ -1,0 +1,74 @@
+// A host firewall knows addresses alone. This finds a party's, and the parties that are the same machines.
+import type { Cidr } from '../model/cidr';
+import { type Cluster, isKnown, type Party, type PartySubnet } from '../model/cluster';
+import { groupBy } from '../model/collections';
+import { fail, quote } from '../model/errors';
+import { fullPartyName, variableIn } from '../model/firewall';
+
+export class HostAddresses {
+  private readonly partiesByGroup: ReadonlyMap<string, readonly { readonly party: Party }[]>;
+
+  public constructor(clusters: readonly Cluster[]) {
+    const parties = clusters.flatMap((cluster) => cluster.parties);
+    const mentions = parties.flatMap((party) => groupIdsOf(party).map((id) => ({ id, party })));
+    this.partiesByGroup = groupBy(mentions, ({ id }) => id);
+    for (const { lookup, origin } of parties) {
+      const [name] = lookup?.names ?? [];
+      if (name === undefined) continue;
+      fail(
+        'bad-range',
+        origin,
+        `${quote(name)} is no address range, and a host's firewall knows no groups. Give ranges such as 192.0.2.0/24.`,
+      );
+    }
+  }
+
+  /** It is complete unless the party has a prefix list, or a group whose subnets nobody gives. */
+  public of(party: Party): { ranges: Cidr[]; isComplete: boolean } {
+    const homes = party.subnets.length > 0 ? [party.subnets] : groupIdsOf(party).map((id) => this.subnetsOfGroup(id));
+    const ranges = [...homes.flat().flatMap((subnet) => subnet.ranges), ...party.ranges].map((range) => {
+      if (isKnown(range)) return range;
+      const name = variableIn(range.text);
+      return fail(
+        'bad-range',
+        party.origin,
+        `$${name} has no value, and a host's firewall needs one. Give it with --parameter.`,
+      );
+    });
+    return {
+      ranges,
+      isComplete:
+        party.prefixLists.length === 0 && homes.every((subnets) => subnets.some((each) => each.ranges.length > 0)),
+    };
+  }
+
+  private subnetsOfGroup(id: string): PartySubnet[] {
+    return (this.partiesByGroup.get(id) ?? []).flatMap(({ party }) => party.subnets);
+  }
+}
+
+/** The role itself, and each party of any cluster that gets its rules on one of the role's groups, or is given as it. */
+export function partiesOnSameMachines(
+  clusters: readonly Cluster[],
+  cluster: Cluster,
+  role: string,
+): { cluster: Cluster; name: string }[] {
+  const own = cluster.parties.find(({ name }) => name === role);
+  const groups = new Set(own?.groups.flatMap(({ id, companions = [] }) => [id(), ...companions]));
+  const names = new Set([fullPartyName(cluster.path, role), ...(own?.sameAs ?? [])]);
+  const others = clusters.flatMap((each) =>
+    each.parties
+      .filter((party) => party !== own)
+      .filter(
+        (party) =>
+          party.groups.some(({ id }) => groups.has(id())) ||
+          [fullPartyName(each.path, party.name), ...party.sameAs].some((name) => names.has(name)),
+      )
+      .map(({ name }) => ({ cluster: each, name })),
+  );
+  return [{ cluster, name: role }, ...others];
+}
+
+function groupIdsOf({ groups, peerGroups }: Party): string[] {
+  return [...groups, ...peerGroups].map(({ id }) => id());
+}

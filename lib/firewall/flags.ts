@@ -1,0 +1,104 @@
+// From --platform, --set and --role to a firewall of one cluster.
+import { PLATFORMS } from '../catalog';
+import { fail, quote } from '../model/errors';
+import type { Firewall } from '../model/firewall';
+import { HostSet, type Place } from '../model/host-set';
+import { titleOf } from '../model/matrix';
+import type { Origin } from '../model/origin';
+import { suggest } from '../model/suggest';
+import { chooseEditions } from './edition';
+import { hasInputMaps, optionsIn, partiesIn, SSH_CLIENTS } from './inputs';
+import { LOOKS_LIKE_A_RANGE, NOBODY, parseOptionValue, parsePortRange, textSyntax } from './notation';
+import type { NamedPlatform } from './platform-name';
+import { readCluster } from './read-cluster';
+
+export interface ClusterFlags {
+  readonly platform: NamedPlatform;
+  /** The values of `--set`, by name. */
+  readonly settings: ReadonlyMap<string, string>;
+  /** The words of each `--role`, by party. */
+  readonly roles?: ReadonlyMap<string, readonly string[]>;
+}
+
+/** What `--set` takes beside the platform's options. */
+const COMMON_SETTINGS = ['version', 'upgradeFrom', 'ephemeralPorts'];
+
+export function firewallOfFlags({ platform: named, settings, roles = new Map() }: ClusterFlags): Firewall {
+  const { name, platform } = named;
+  if (named.version !== undefined && settings.has('version'))
+    fail('bad-version', name, 'the version is given twice. Keep one.');
+  const versions = { version: named.version ?? settings.get('version'), upgradeFrom: settings.get('upgradeFrom') };
+  const origin = originOfFlags(name, roles);
+  const { editions } = chooseEditions(origin, platform, versions);
+  const title = titleOf(platform, editions[0]);
+
+  const settingNames = [...optionsIn(editions), ...COMMON_SETTINGS];
+  const setting = [...settings.keys()].find((key) => !settingNames.includes(key));
+  if (setting !== undefined)
+    fail('does-not-apply', '--set', `${quote(setting)} is no option of ${title}. ${suggest(setting, settingNames)}`);
+  const partyNames = partiesIn(platform, editions);
+  const party = [...roles.keys()].find((key) => !partyNames.includes(key));
+  if (party !== undefined)
+    fail('unknown-party', '--role', `${quote(party)} is no party of ${title}. ${suggest(party, partyNames)}`);
+
+  const typedOptions = [...settings].filter(([key]) => !COMMON_SETTINGS.includes(key));
+  const options = Object.fromEntries(typedOptions.map(([key, text]) => [key, parseOptionValue(text)]));
+  const { [SSH_CLIENTS]: sshClients, ...parties } = Object.fromEntries(
+    [...roles].map(([key, words]) => [key, hostsOf(words)]),
+  );
+  const props = {
+    ...versions,
+    ...(hasInputMaps(platform) ? { options, parties } : { ...options, ...parties }),
+    sshClients,
+    ephemeralPorts: parsePortRange(origin.at('ephemeralPorts'), settings.get('ephemeralPorts')),
+  };
+  return {
+    clusters: [readCluster(platform, props, { path: name, origin, syntax: textSyntax('flags') })],
+    acceptances: [],
+  };
+}
+
+/**
+ * `rancher` also stands for `rancher-nodes`, Rancher's table for a single group. The first of the lists that has a role
+ * of either table decides.
+ */
+export function platformForRoles(
+  named: NamedPlatform,
+  ...lists: readonly (readonly (string | undefined)[])[]
+): NamedPlatform {
+  const name = `${named.name}-nodes`;
+  const other = Object.keys(PLATFORMS).includes(name) ? [{ ...named, name, platform: PLATFORMS[name] }] : [];
+  const fitting = lists.flatMap((list) =>
+    [named, ...other].filter(({ platform }) => platform.roles.some((role) => list.includes(role))),
+  );
+  return fitting[0] ?? named;
+}
+
+function hostsOf(words: readonly string[]): HostSet {
+  const given = words.filter((word) => word !== NOBODY);
+  const ranges = given.filter((word) => LOOKS_LIKE_A_RANGE.test(word));
+  const lookup = {
+    names: given.filter((word) => !LOOKS_LIKE_A_RANGE.test(word)),
+    usesRoleTag: !words.includes(NOBODY),
+  };
+  const places: Place[] = [
+    ...ranges.map((text): Place => ({ kind: 'range', range: { text } })),
+    { kind: 'lookup', lookup },
+  ];
+  return HostSet._of(given.length > 0 ? places : []);
+}
+
+function originOfFlags(platformName: string, roles: ReadonlyMap<string, unknown>): Origin {
+  const flag = (text: string): Origin => ({ at: () => flag(text), toString: () => text });
+  // A matrix has its parties and options one level down.
+  const origin = (text: string): Origin => ({
+    toString: () => text,
+    at(key) {
+      const name = String(key);
+      if (name === 'version') return flag(`${platformName}: version`);
+      if (roles.has(name)) return flag(`--role ${name}`);
+      return name === 'parties' || name === 'options' ? origin(`--set ${name}`) : flag(`--set ${name}`);
+    },
+  });
+  return origin(platformName);
+}

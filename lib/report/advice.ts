@@ -1,0 +1,33 @@
+// What to do about a finding or an error, in the user's own notation: flags, or keys of a firewall file.
+import type { PlacedParty } from '../analyze/placing/placed-firewall';
+import type { Cluster } from '../model/cluster';
+import { fullPartyName } from '../model/firewall';
+import type { Condition } from '../model/matrix';
+
+export const RESOLVE_IT = 'Give the value with --parameter NAME=VALUE, or check what is deployed instead.';
+export const ADD_THE_REST = 'Add the file that has the other rules, or check what is deployed instead.';
+export const ADD_SUBNETS = 'Add the output of aws ec2 describe-subnets, or give --parameter NAME=VALUE.';
+
+/** `agent` with flags, and `prod.agent` with a firewall file. */
+export function labelOf({ cluster, name }: Pick<PlacedParty, 'cluster' | 'name'>): string {
+  return cluster.notation === 'flags' ? name : fullPartyName(cluster.path, name);
+}
+
+/** `--role sshClients=192.0.2.0/24`, or `set prod.sshClients to 192.0.2.0/24`. */
+export function howToPlace(party: PlacedParty, where: string): string {
+  return party.cluster.notation === 'flags' ? `--role ${party.name}=${where}` : `set ${labelOf(party)} to ${where}`;
+}
+
+export function howToAddSubnets(parties: readonly PlacedParty[]): string {
+  const places = parties.map((party) => (party.cluster.notation === 'flags' ? `--role ${party.name}` : labelOf(party)));
+  const what = parties[0].cluster.notation === 'flags' ? 'subnets or ranges' : 'subnets';
+  return `Say where the machines are: add their ${what} to ${places.join(' and ')}.`;
+}
+
+/** `--set cni=cilium`, or `cni: cilium`. */
+export function describeOptions({ notation }: Cluster, needs: Condition): string {
+  const entries = Object.entries(needs);
+  return notation === 'flags'
+    ? entries.map(([name, value]) => `--set ${name}=${value}`).join(' ')
+    : entries.map(([name, value]) => `${name}: ${value}`).join(' and ');
+}

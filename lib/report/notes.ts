@@ -1,0 +1,33 @@
+// What a report says beside its findings.
+import type { Verdict } from '../analyze/check';
+import type { Note } from '../analyze/finding';
+import { listSome } from '../model/suggest';
+import { labelOf } from './advice';
+
+export function notesOf({ judgements, expired, unused }: Verdict): string[] {
+  return [
+    ...judgements.flatMap(({ notes }) => notes.map(describeNote)),
+    ...expired.map(
+      ({ origin, until }) => `${origin}: this entry expired after ${until}, so it accepts nothing. Renew or remove it.`,
+    ),
+    ...unused.map(({ origin }) => `${origin}: this entry matches no finding. If its rule is gone, remove it.`),
+  ];
+}
+
+function describeNote(note: Note): string {
+  switch (note.type) {
+    case 'omittedParties':
+      return `These parties have no --role, so none of their flows is reported missing: ${note.parties.map(labelOf).join(', ')}.`;
+    case 'guesses': {
+      const guesses = note.guesses.map(({ party, peers }) => `${labelOf(party)} is ${listSome(peers)}`);
+      return `Assumed from the rules: ${guesses.join('; ')}. If that is wrong, give --role.`;
+    }
+    case 'rolesWithoutGroup':
+      return `No security group is judged for ${note.parties.map(labelOf).join(', ')}.`;
+    case 'skippedAcls':
+      return (
+        `The flows through ${listSome(note.acls.map(({ name }) => name.text))} are not judged, though a construct wrote all their entries. ` +
+        "To have them judged, add each role's subnets or ranges to its --role, and describe-subnets if these files lack the subnets."
+      );
+  }
+}
