@@ -65,7 +65,7 @@ Resources:
     ]);
     expect(checked([yaml('!Ref Stored')], PLACED, ADMINS, '--parameter Stored=192.0.2.0/24')).toEqual([]);
     expect(refusal('check', [fileOf(yaml('!Ref Office'))], PLACED, '--parameter office=x')).toMatch(
-      /"office".*one of: Office, Offices/,
+      /"office".*Did you mean "Office"/,
     );
   });
 });

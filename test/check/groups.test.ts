@@ -16,7 +16,7 @@ describe('a documented flow', () => {
         protocol: 'tcp',
         fromPort: 5432,
         toPort: 5433,
-        message: 'Db does not admit tcp 5432-5433 from web (Web). Needed for: Queries. See The handbook',
+        message: 'Db does not allow inbound tcp 5432-5433 from web (Web). Needed for: Queries. See The handbook',
       },
     ]);
   });

@@ -4,7 +4,8 @@ import { missingOpenings } from '../properties/judge';
 import { program as anyProgram, runs, synthOrSkip } from '../properties/programs';
 import { checked, command, fileOf, findingsOf, roleFlags, tableFlags } from '../support/command';
 import { core } from '../support/core';
-import type { Acl, Entry, Rule } from '../support/firewall';
+import { edited, WAYS, withEntry, withoutEntry, withoutRule, withRule } from '../support/edits';
+import type { Acl } from '../support/firewall';
 import { type Framework, type Output, synthOne } from '../support/fixture';
 import { FRAMEWORKS } from '../support/frameworks';
 import { Intent } from '../support/intent';
@@ -13,17 +14,9 @@ import { wholeCluster } from '../support/whole-cluster';
 import { TABLE_NAMES, VENDOR_TABLES } from '../vendors';
 import { propsOf } from '../vendors/vendor-table';
 
-const WAYS = { in: 'ingress', out: 'egress' };
 const sample = <T>(arbitrary: fc.Arbitrary<T>, count: number) => fc.sample(arbitrary, runs(count));
 const someOf = <T>(items: T[], count: number) => [...new Set(sample(fc.constantFrom(...items), count))];
 const flagsOf = (program: Program) => [...tableFlags(program.constructs[0]), ...roleFlags(program)];
-
-/** Gives the text of a changed copy. A resource that is set to `undefined` is left out. */
-function edited({ raw }: Output, edit: (copy: any) => void) {
-  const copy = JSON.parse(typeof raw === 'string' ? raw : JSON.stringify(raw));
-  edit(copy);
-  return JSON.stringify(copy);
-}
 
 /** Most of a check's time goes into the ACLs, so a case keeps only the ACL that it changes, if any. */
 function withOnlyAcls(output: Output, ...acls: Acl[]): Output {
@@ -36,68 +29,6 @@ function withOnlyAcls(output: Output, ...acls: Acl[]): Output {
   });
   return { ...output, raw, acls };
 }
-
-const withoutRule = (output: Output, { id, direction }: Rule) =>
-  edited(
-    output,
-    (raw) => ((raw.Resources ?? raw.resource[`aws_vpc_security_group_${WAYS[direction]}_rule`])[id!] = undefined),
-  );
-
-const withoutEntry = (output: Output, acl: Acl, { id, direction, number }: Entry) =>
-  edited(output, (raw) => {
-    const inline = raw.resource?.aws_network_acl[acl.id];
-    if (inline) inline[WAYS[direction]] = inline[WAYS[direction]].filter(({ rule_no }) => rule_no !== number);
-    else raw.Resources[id] = undefined;
-  });
-
-interface Extra {
-  direction: 'in' | 'out';
-  protocol: string;
-  port: number;
-  range: string;
-}
-
-const withRule = (output: Output, groupId: string, { direction, protocol, port, range }: Extra) =>
-  edited(output, (raw) => {
-    if (raw.Resources) {
-      const Properties = {
-        GroupId: { Ref: groupId },
-        IpProtocol: protocol,
-        FromPort: port,
-        ToPort: port,
-        CidrIp: range,
-      };
-      raw.Resources.Extra = { Type: `AWS::EC2::SecurityGroup${direction === 'in' ? 'Ingress' : 'Egress'}`, Properties };
-    } else {
-      const security_group_id = `\${aws_security_group.${groupId}.id}`;
-      const extra = {
-        security_group_id,
-        type: WAYS[direction],
-        protocol,
-        from_port: port,
-        to_port: port,
-        cidr_blocks: [range],
-      };
-      raw.resource.aws_security_group_rule = { extra };
-    }
-  });
-
-const withEntry = (output: Output, aclId: string, { direction, protocol, port, range }: Extra) =>
-  edited(output, (raw) => {
-    if (raw.Resources) {
-      const head = { NetworkAclId: { Ref: aclId }, Egress: direction === 'out', RuleNumber: 1, RuleAction: 'allow' };
-      const Properties = {
-        ...head,
-        Protocol: protocol === 'tcp' ? 6 : 17,
-        PortRange: { From: port, To: port },
-        CidrBlock: range,
-      };
-      raw.Resources.Extra = { Type: 'AWS::EC2::NetworkAclEntry', Properties };
-    } else {
-      const entry = { rule_no: 1, action: 'allow', protocol, from_port: port, to_port: port, cidr_block: range };
-      raw.resource.aws_network_acl[aclId][WAYS[direction]].push(entry);
-    }
-  });
 
 const callOf = (report: string) => report.slice(report.lastIndexOf('\nnew '));
 

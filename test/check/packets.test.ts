@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { stopped } from '../../lib/analyze/packets';
+import { blockedPart } from '../../lib/analyze/evaluate';
 import { runs } from '../properties/programs';
 
 const SIZE = 12;
@@ -16,14 +16,14 @@ const holds = ({ packets, addresses }, packet: number, address: number) =>
   packet < packets.end &&
   addresses.some(({ start, end }) => start <= address && address < end);
 
-test('what is stopped is what trying each packet on each gate in turn finds', () => {
+test('what is blocked is what trying each packet on each rule in turn finds', () => {
   fc.assert(
-    fc.property(box, fc.array(box, { maxLength: 6 }), (wanted, gates) => {
-      const boxes = stopped(wanted, gates);
+    fc.property(box, fc.array(box, { maxLength: 6 }), (wanted, rules) => {
+      const boxes = blockedPart(wanted, rules);
       const points = Array.from({ length: SIZE * SIZE }, (_, at) => [at % SIZE, Math.floor(at / SIZE)] as const);
       expect(points.map((point) => boxes.filter((each) => holds(each, ...point)).length)).toEqual(
         points.map((point) =>
-          Number(holds(wanted, ...point) && (gates.find((gate) => holds(gate, ...point))?.denies ?? true)),
+          Number(holds(wanted, ...point) && (rules.find((rule) => holds(rule, ...point))?.denies ?? true)),
         ),
       );
     }),

@@ -105,22 +105,22 @@ test('the base edition warns on standard error', () => {
 
 test.each([
   ['port rke2', '"port" is no command. Give one of: check, ports, render.'],
-  ['ports', 'ports: give one of rancher, '],
-  ['ports rke3', 'rke3: there is no such platform or file.'],
+  ['ports', 'ports: the platform is missing. Give one of rancher, '],
+  ['ports rke3', 'there is no platform or matrix file "rke3". Did you mean "rke2"?'],
   ['ports rke2 k3s', '"k3s" is one word too many'],
   ['ports openshift@9.0', 'no table serves OpenShift "9.0"'],
   ['ports openshift@', '"" is no version'],
-  ['ports rke2 --prot 1', "Unknown option '--prot'. It takes --port, --format, --set."],
+  ['ports rke2 --prot 1', "Unknown option '--prot'. It takes --firewall, --port, --format, --set, --parameter."],
   ['ports rke2 --port', "'--port <value>' argument missing"],
   ['ports rke2 --port 70000', '--port: 70000 is out of range'],
-  ['ports rke2 --port http', '--port: "http" is out of range'],
+  ['ports rke2 --port http', '--port: "http" is no port'],
   ['ports rke2 --format xml', '--format: "xml" is no choice. Give one of: table, markdown, csv, json, mermaid.'],
   ['ports rke2 --format csv --format json', 'Keep one.'],
   ['ports rke2 --set cnii=cilium', '"cnii" is no option of RKE2'],
-  ['ports rke2 --set cni=weave', '--set: cni: "weave" is no choice'],
+  ['ports rke2 --set cni=weave', '--set cni: "weave" is no choice'],
   ['ports rke2 --set etcdMetrics=yes', 'Give one of false, true.'],
   ['check --platform rke2', 'no file is named'],
-  ['check a.json', '--platform is missing'],
+  ['check examples/files/k3s-by-hand.yaml', '--platform is missing'],
 ])('"%s" is refused', (words, message) => {
   expect(refusal(words)).toContain(message);
 });

@@ -13,7 +13,7 @@ test('the text has the worst first, and ends with the construct call', () => {
   const { output, status } = command('check', [EXAMPLE], FLAGS);
   expect(status).toBe(1);
   expect(output).toMatch(
-    /Open to the world.*tcp 22 from 0.0.0.0\/0.*Documented, but closed.*udp 8472.*VXLAN pod network.*https:.*Open, and no flow.*tcp 8472/s,
+    /Open to the world.*tcp 22 from 0.0.0.0\/0.*Required, but blocked.*udp 8472.*VXLAN pod network.*https:.*Allowed, and no flow.*tcp 8472/s,
   );
   expect(output).toMatch(
     /\nnew K3sRules\(stack, 'Cluster', \{\n.*\n {2}apiClients: Hosts.cidrs\('192.0.2.0\/24'\),\n\}\);\n$/,

@@ -21,7 +21,7 @@ describe("a host's firewall", () => {
         rich('10.0.2.0/24', 10254),
       ].sort(),
     );
-    expect(command('render firewalld', WORKER).messages).toContain('not placed: ingressClients, nodePortClients.');
+    expect(command('render firewalld', WORKER).messages).toContain('not set: ingressClients, nodePortClients.');
   });
 
   test("has the probes from loopback where the role's own range is not given, and never from the world", () => {
@@ -129,5 +129,46 @@ describe('the NetworkPolicy', () => {
 
   test('may be for another namespace, whose name stays text', () => {
     expect((load(textOf('--for hub --namespace 123')) as any).metadata.namespace).toBe('123');
+  });
+});
+
+describe("a host's firewall from a firewall file", () => {
+  const FILE = `
+formatVersion: 1
+clusters:
+  prod:
+    platform: k3s
+    server: { subnet: subnet-0a, cidr: 10.0.0.0/24 }
+    agent: { subnet: subnet-0b, cidr: $agents }
+    apiClients: { prefixList: pl-0a1b, maxEntries: 2 }
+    ingressClients: none
+    sshClients: 192.0.2.0/24
+    extraFlows: [{ source: 10.8.0.0/24, destination: agent, ports: tcp 9100, purpose: Metrics }]
+  fleet: { platform: acm@2.12, hub: prod.agent, spokes: 10.20.0.0/22 }`;
+  const render = (role: string, text = FILE) =>
+    command('render nftables --parameter agents=10.0.1.0/24 --for', role, '--firewall', [fileOf(text)]);
+  const rulesOf = ({ output }: { output: string }) =>
+    [...output.matchAll(/ip saddr (.*) accept/g)].map(([, rule]) => rule).sort();
+
+  test('has the flows of every entry that ends at its machines, and the extra flows', () => {
+    expect(rulesOf(render('prod.agent'))).toEqual([
+      '10.20.0.0/22 tcp dport 443',
+      '10.20.0.0/22 tcp dport 6443',
+      '10.8.0.0/24 tcp dport 9100',
+      '192.0.2.0/24 tcp dport 22',
+      '{ 10.0.0.0/24, 10.0.1.0/24 } tcp dport 10250',
+      '{ 10.0.0.0/24, 10.0.1.0/24 } udp dport 8472',
+    ]);
+    expect(rulesOf(render('hub'))).toEqual(rulesOf(render('agent')));
+    expect(rulesOf(render('agent', FILE.replace('{ subnet: subnet-0b, cidr: $agents }', '$agents')))).toEqual(
+      rulesOf(render('agent')),
+    );
+  });
+
+  test('warns of a party that has no addresses, and refuses a variable that has no value', () => {
+    expect(render('server').messages).toContain('flows from these parties stay blocked: prod.apiClients.');
+    expect(refusal('render firewalld --for server --firewall', [fileOf(FILE)])).toMatch(
+      /line 7: clusters.prod.agent: \$agents has no value/,
+    );
   });
 });

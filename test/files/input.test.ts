@@ -73,7 +73,7 @@ test.each([
 test('so is a file that is not there, a folder, and a file past the limits', () => {
   const file = fileOf('');
   expect(refusal('check', [`${file}.json`], PLACED)).toContain('there is no such file');
-  expect(refusal('check', [dirname(file)], PLACED)).toContain('this is a folder');
+  expect(refusal('check', [dirname(file)], PLACED)).toContain('this folder has no template');
   truncateSync(file, 65 * 2 ** 20);
   expect(refusal('check', [file], PLACED)).toContain('the limit for YAML of 64 MB');
   truncateSync(file, 257 * 2 ** 20);

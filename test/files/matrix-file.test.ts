@@ -49,7 +49,7 @@ test.each([
 test.each([
   [{ ...DATA, formatVersion: undefined }, 'formatVersion is missing'],
   [{ ...DATA, formatVersion: 2 }, 'formatVersion: this release reads format 1, not 2.'],
-  [{ ...DATA, role: ['a'] }, 'role: a list does not apply to a matrix'],
+  [{ ...DATA, role: ['a'] }, 'role: unknown key "role". Did you mean "roles"?'],
   [{ ...DATA, roles: ['a b'] }, 'roles: "a b" is no name'],
   [{ ...DATA, versions: [3.1] }, 'versions: 3.1 is no version'],
   [{ ...DATA, flows: [] }, 'flows: no flow is listed'],
@@ -57,7 +57,7 @@ test.each([
   [withFlow({ ports: ['tcp'] }), 'flows[0].ports[0]: "tcp" is no protocol with its ports'],
   [withFlow({ ports: undefined }), 'flows[0].ports ("Messages"): no port is listed'],
   [withFlow({ purpose: undefined }), 'flows[0].purpose: it is missing'],
-  [withFlow({ oneWay: 'yes' }), 'flows[0].oneWay ("Messages"): "yes" is no boolean'],
+  [withFlow({ oneWay: 'yes' }), 'flows[0].oneWay ("Messages"): "yes" is a string, not a boolean'],
 ])('the reader, the command and the schema all refuse fault %#', (content, message) => {
   const file = fileOf(content);
   expect(() => MatrixFile.read(file)).toThrow(message);

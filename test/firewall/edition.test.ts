@@ -1,4 +1,5 @@
 import { chooseEditions } from '../../lib/firewall/edition';
+import { originIn } from '../../lib/model/origin';
 
 const EMPTY = { outsideParties: {}, options: [], rows: [], errata: [] };
 const platform = {
@@ -10,7 +11,8 @@ const platform = {
     ...EMPTY,
   })),
 };
-const choose = (version: any, upgradeFrom?: string) => chooseEditions('Here', platform, { version, upgradeFrom });
+const choose = (version: any, upgradeFrom?: string) =>
+  chooseEditions(originIn('Here'), platform, { version, upgradeFrom });
 
 test.each([
   ['2.12', '2.12', []],
@@ -36,7 +38,7 @@ test.each([
   ['3.11', 'no table serves Product "3.11". There are tables for Product 1.5, 2.9, 2.12 to 2.15, 4.22.'],
   ['latest', '"latest" is no version'],
   ['2', `"2" is no version. Give major.minor as text, such as '4.22'.`],
-  [2.1, '2.1 is no version. Give major.minor as text'],
+  [2.1, '2.1 is a number, not a string. Give major.minor as text'],
 ])('version %j is refused', (version, message) => {
   expect(() => choose(version)).toThrow(`Here: version: ${message}`);
 });

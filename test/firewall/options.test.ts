@@ -1,8 +1,8 @@
+import { core } from '../support/core';
 import { synthOne } from '../support/fixture';
-import { FRAMEWORKS } from '../support/frameworks';
 
-describe.each(FRAMEWORKS)('options in $name', (framework) => {
-  const { Cni, Distribution, Encapsulation, Encryption, Hosts } = framework.lib;
+describe('options', () => {
+  const { Cni, Distribution, Encapsulation, Encryption, Hosts } = core.lib;
   const RANCHER = { version: '2.15' };
   const NO_TUNNEL = { encapsulation: Encapsulation.NONE };
 
@@ -55,18 +55,14 @@ describe.each(FRAMEWORKS)('options in $name', (framework) => {
       /cni: "weave" is no choice\. Give one of "canal", "calico", "cilium", "flannel", "none"/,
     ],
     ['Rke2Rules', { cni: 'toString' }, /cni: "toString" is no choice/],
-    ['Rke2Rules', { cni: null }, /cni: null is no choice/],
-    [
-      'Rke2Rules',
-      { embeddedEtcd: true },
-      /embeddedEtcd: true does not apply to RKE2 1\.34 to 1\.36\. Remove it, or use/,
-    ],
+    ['Rke2Rules', { cni: null }, /cni: it is null, not a string/],
+    ['Rke2Rules', { embeddedEtcd: true }, /embeddedEtcd: unknown prop "embeddedEtcd"\. Remove it, or use/],
     [
       'K3sRules',
       { datastore: Hosts.cidrs('192.0.2.1') },
       /datastore: the vendor gives no port for it\. Set datastorePort too/,
     ],
-    ['K3sRules', { apiPort: '443' }, /apiPort: "443" is out of range\. Give a whole number from 1 to 65535/],
+    ['K3sRules', { apiPort: '443' }, /apiPort: "443" is a string, not a number\. Give a whole number from 1 to 65535/],
     [
       'KubeadmRules',
       { encryption: Encryption.WIREGUARD },
@@ -90,7 +86,7 @@ describe.each(FRAMEWORKS)('options in $name', (framework) => {
       { ...RANCHER, hubble: true },
       /hubble: true does not apply with cni "canal"\. Remove it, or set cni "cilium"\. \[/,
     ],
-    ['RancherClusterRules', { ...RANCHER, embeddedEtcd: true }, /embeddedEtcd: true does not apply to Rancher 2\.12/],
+    ['RancherClusterRules', { ...RANCHER, embeddedEtcd: true }, /embeddedEtcd: unknown prop "embeddedEtcd"/],
     [
       'RancherClusterRules',
       { ...RANCHER, distribution: Distribution.K3S, encryption: Encryption.IPSEC },
@@ -102,37 +98,35 @@ describe.each(FRAMEWORKS)('options in $name', (framework) => {
       /bareMetal: true does not apply to ACM 2\.6\. .* has it: 2\.8 to 2\.12, 2\.17/,
     ],
   ])('%s refuses %j', (construct, props, message) => {
-    expect(() => synthOne(framework, construct, props)).toThrow(new RegExp(`^Test/Rules: ${message.source}`));
+    expect(() => synthOne(core, construct, props)).toThrow(new RegExp(`^Test/Rules: ${message.source}`));
   });
 
   test('one that the plugin lacks may be given as off', () => {
     const off = { bgp: false, hubble: false, encryption: Encryption.NONE };
-    expect(synthOne(framework, 'Rke2Rules', off).lines).toEqual(synthOne(framework, 'Rke2Rules').lines);
+    expect(synthOne(core, 'Rke2Rules', off).lines).toEqual(synthOne(core, 'Rke2Rules').lines);
   });
 
   test('a party whose option is off is not passed over in silence', () => {
     const props = { monitoringClients: Hosts.cidrs('192.0.2.1') };
-    expect(synthOne(framework, 'Rke2Rules', props).warning('nothing-written')).toContain(
-      'monitoringClients is set, but',
-    );
-    expect(synthOne(framework, 'Rke2Rules', { ...props, etcdMetrics: true }).warningIds).toEqual(['missing-party']);
+    expect(synthOne(core, 'Rke2Rules', props).warning('nothing-written')).toContain('monitoringClients is set, but');
+    expect(synthOne(core, 'Rke2Rules', { ...props, etcdMetrics: true }).warningIds).toEqual(['missing-party']);
   });
 
   test('kubeadm has no plugin of its own, and warns until one is chosen', () => {
-    expect(synthOne(framework, 'KubeadmRules').warning('undecided-option')).toContain(
+    expect(synthOne(core, 'KubeadmRules').warning('undecided-option')).toContain(
       "cni is not set, so no network plugin's",
     );
-    expect(synthOne(framework, 'KubeadmRules', { cni: Cni.NONE }).warningIds).toEqual(['missing-party']);
+    expect(synthOne(core, 'KubeadmRules', { cni: Cni.NONE }).warningIds).toEqual(['missing-party']);
   });
 
   test.each(['Rke2Rules', 'K3sRules', 'SubmarinerRules'])('%s needs no version', (construct) => {
-    expect(synthOne(framework, construct).warningIds).toEqual(['missing-party']);
+    expect(synthOne(core, construct).warningIds).toEqual(['missing-party']);
   });
 
   test.each([
     ['Rke2Rules', 'v1.35.2+rke2r1'],
     ['K3sRules', 'v1.36.0+k3s1'],
   ])('%s takes its version as it prints it, %s', (construct, version) => {
-    expect(synthOne(framework, construct, { version }).warningIds).toEqual(['missing-party']);
+    expect(synthOne(core, construct, { version }).warningIds).toEqual(['missing-party']);
   });
 });

@@ -7,9 +7,10 @@ import { type Fixture, type Framework, outputOf } from './fixture';
 import { readCloudFormation } from './read-cloudformation';
 
 export function synthCdk(stack: Stack) {
-  const { template, messages } = (stack.node.root as App).synth().getStackArtifact(stack.artifactId);
+  const assembly = (stack.node.root as App).synth();
+  const { template, templateFullPath: file, messages } = assembly.getStackArtifact(stack.artifactId);
   const warnings = messages.filter(({ level }) => level === 'warning').map(({ entry }) => String(entry.data));
-  return outputOf(template, readCloudFormation(template), warnings);
+  return { ...outputOf(template, readCloudFormation(template), warnings), folder: assembly.directory, file };
 }
 
 function named<T extends ec2.Subnet | ec2.SecurityGroup | ec2.Vpc>(resource: T) {

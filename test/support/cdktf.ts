@@ -17,13 +17,19 @@ export const newApp = () => new App({ outdir: emptyFolder() });
 
 /** Through `App.synth`, as users do it. */
 export function synthCdktf(stack: TerraformStack) {
+  App.of(stack).synth();
+  return readCdktf(stack);
+}
+
+/** Of an app that has been synthesized. */
+export function readCdktf(stack: TerraformStack) {
   const app = App.of(stack);
-  app.synth();
   const { synthesizedStackPath, annotations } = app.manifest.forStack(stack);
-  const text = readFileSync(join(app.outdir, synthesizedStackPath), 'utf8');
+  const file = join(app.outdir, synthesizedStackPath);
+  const text = readFileSync(file, 'utf8');
   const config = JSON.parse(text, (key, value) => (key === '//' ? undefined : value));
   const warnings = annotations.map(({ message }) => message);
-  return outputOf(config, readTerraform(config), warnings);
+  return { ...outputOf(config, readTerraform(config), warnings), folder: app.outdir, file };
 }
 
 function fixtureOf(app: App, stackName: string): Fixture {

@@ -25,15 +25,20 @@ export function command(...parts: (string | string[])[]) {
 }
 
 export function findingsOf(contents: unknown[], ...flags: (string | string[])[]): any[] {
-  const { output, messages, status } = command(
-    'check --format json',
+  const { findings, status } = reportOf(
     contents.map((each) => fileOf(each)),
     ...flags,
   );
-  if (status === 2) throw new Error(messages);
-  const { findings } = JSON.parse(output);
   expect(status).toBe(findings.length > 0 ? 1 : 0);
   return findings;
+}
+
+/** The whole JSON report, and what goes with it. */
+export function reportOf(...parts: (string | string[])[]) {
+  const { output, messages, status } = command('check --format json', ...parts);
+  if (status === 2) throw new Error(messages);
+  const { findings, accepted } = JSON.parse(output);
+  return { findings, accepted, lines: findings.map(findingLine) as string[], messages, status };
 }
 
 /** `missing Servers ingress tcp 2379 Agents`. */

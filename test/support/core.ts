@@ -1,10 +1,10 @@
 // The validator and the planner with no framework around them, for tests in which no framework's behaviour is at stake.
 // test/parity.test.ts holds its output to that of CDK and CDKTF.
+import { withCreatedGroups } from '../../lib/backend/create-groups';
+import { groupResource, publicFlows } from '../../lib/backend/outputs';
 import { PLATFORMS } from '../../lib/catalog';
 import * as sharedExports from '../../lib/core';
-import { groupResource, publicFlows } from '../../lib/firewall/outputs';
-import { declareRancherNodes } from '../../lib/firewall/rancher-nodes';
-import { declareRules } from '../../lib/firewall/rules';
+import { readCluster } from '../../lib/firewall/read-cluster';
 import type { InputSyntax } from '../../lib/model/cluster';
 import { HostSet, type WritableGroup } from '../../lib/model/host-set';
 import { CommonHosts, subnetSet } from '../../lib/model/hosts';
@@ -14,22 +14,21 @@ import type { Fixture, Framework } from './fixture';
 import { CONSTRUCTS, PLATFORM_OF } from './registry';
 
 const SYNTAX: InputSyntax = {
+  notation: 'props',
   vpcProp: 'vpc',
   isLookupPending: () => false,
   kindOf: (text) => (text.includes(LIST_MARK) ? 'list' : text.includes('${') ? 'token' : 'text'),
 };
 
-/** The only place here that calls lib/firewall. `platform` is absent for `MatrixRules`. */
+/** `platform` is absent for `MatrixRules`. */
 function validate(
   platform: Platform | undefined,
   props: any,
   path: string,
   createGroup: (settings: GroupSettings & { role: string }) => WritableGroup,
 ) {
-  const context = { path, syntax: SYNTAX, vpcId: props.vpc?.id, createGroup };
-  const cluster = isOwnGroup(platform)
-    ? declareRancherNodes(props, context)
-    : declareRules(platform ?? 'matrix prop', props, context);
+  const read = readCluster(platform ?? 'matrix prop', props, { path, syntax: SYNTAX, vpcId: props.vpc?.id });
+  const cluster = withCreatedGroups(read, createGroup);
   return { cluster, flows: publicFlows(cluster), groupOf: (role: string) => groupResource(cluster, role) };
 }
 

@@ -4,6 +4,9 @@ import { entryLine, type Firewall, ruleLine } from './firewall';
 export interface Output extends Firewall {
   /** The template or the Terraform configuration. For `core`, the groups, rules and ACLs as plain data. */
   raw: any;
+  /** The app's output folder, and the file of `raw` in it. `core` writes neither. */
+  folder?: string;
+  file?: string;
   /** The rules as sorted `ruleLine`s. */
   lines: string[];
   warnings: string[];

@@ -1,14 +1,11 @@
 // The lists that table-driven tests iterate. They come from the library's registry, so none can miss a new platform.
 import { PLATFORMS } from '../../lib/catalog';
-import { OPENSHIFT_MASTERS, OPENSHIFT_WORKERS } from '../../lib/catalog/platforms/openshift';
 import { type Platform, titleOf } from '../../lib/model/matrix';
 
 /** Each vendor's platform, by the name of its construct. */
-export const PLATFORM_OF: Record<string, Platform> = {
-  OpenShiftMasterRules: OPENSHIFT_MASTERS,
-  OpenShiftWorkerRules: OPENSHIFT_WORKERS,
-  ...Object.fromEntries(Object.values(PLATFORMS).map((platform) => [platform.construct, platform])),
-};
+export const PLATFORM_OF: Record<string, Platform> = Object.fromEntries(
+  Object.values(PLATFORMS).map((platform) => [platform.construct, platform]),
+);
 
 export const CONSTRUCTS = [...Object.keys(PLATFORM_OF), 'MatrixRules'];
 
@@ -16,5 +13,4 @@ export const EDITIONS = Object.entries(PLATFORMS).flatMap(([key, platform]) =>
   platform.editions.map((edition) => ({ name: `${key}: ${titleOf(platform, edition)}`, platform, edition })),
 );
 
-/** The roles that the platform's construct makes groups for. */
-export const ownRolesOf = ({ roles, onlyRole }: Platform) => (onlyRole ? [onlyRole] : roles);
+export { ownRolesOf } from '../../lib/model/table';
