@@ -20,8 +20,8 @@ const PER_PROTOCOL = BYTE * BYTE;
 const OFFSETS: Record<Family, bigint> = { ipv4: 0n, ipv6: sizeOf('ipv6', 0) };
 
 const PRIVATE_RANGES = knownCidrs(['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10']);
-/** No one site has a range with a shorter prefix. */
-const WIDEST_SITE = 7;
+/** No single organization has a range with a shorter prefix. */
+const WIDEST_OWNED_PREFIX = 7;
 
 export const EVERYWHERE = addressesOf([ANYWHERE.ipv4, ANYWHERE.ipv6]);
 
@@ -85,7 +85,7 @@ export function isPrivate(cidr: Cidr): boolean {
 
 /** `0.0.0.0/0`, and ranges so wide that they are a way of writing it, such as `128.0.0.0/1`. */
 export function isWorldwide(cidr: Cidr | undefined): boolean {
-  return cidr !== undefined && cidr.prefix < WIDEST_SITE;
+  return cidr !== undefined && cidr.prefix < WIDEST_OWNED_PREFIX;
 }
 
 export function intersect(a: PacketSet, b: PacketSet): boolean {

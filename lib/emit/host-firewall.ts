@@ -50,9 +50,9 @@ export function hostFirewall(
   { cluster, role, trusted, withoutSsh }: HostRequest,
 ): HostFirewall {
   const addresses = new HostAddresses(clusters);
-  const residents = partiesOnSameMachines(clusters, cluster, role);
-  const inbound = residents.flatMap((resident) =>
-    flowsTo(resident.cluster, resident.name).map((flow) => inboundOf(resident.cluster, flow, addresses)),
+  const parties = partiesOnSameMachines(clusters, cluster, role);
+  const inbound = parties.flatMap((party) =>
+    flowsTo(party.cluster, party.name).map((flow) => inboundOf(party.cluster, flow, addresses)),
   );
   const allowed = [
     ...inbound.flatMap((each) =>

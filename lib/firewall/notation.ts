@@ -1,4 +1,5 @@
 // Files and flags are plain text. This is how they write what a program writes as TypeScript.
+import { ANYWHERE } from '../model/cidr';
 import type { InputSyntax, Notation } from '../model/cluster';
 import { fail, quote } from '../model/errors';
 import { variableIn } from '../model/firewall';
@@ -9,6 +10,14 @@ import type { Ports } from '../model/ports';
 import { describeTraffic, protocolNumber, type Traffic } from '../model/traffic';
 
 export const NOBODY = 'none';
+/** The hosts that a firewall file writes as one word. */
+export const KEYWORDS = new Map([
+  ['anywhere', [ANYWHERE.ipv4.text]],
+  ['anywhere-ipv6', [ANYWHERE.ipv6.text]],
+  [NOBODY, []],
+]);
+/** `$name`, or `${name}`. */
+export const VARIABLE = /^\$(?:\{([^{}\s]+)\}|([A-Za-z_][^{}\s]*))$/;
 export const LOOKS_LIKE_A_RANGE = /^(?=.*[.:])([\d.]+|[\da-f.]*:[\da-f:.]*)(\/.*)?$/i;
 
 const PLAIN_WORDS: readonly [RegExp, string][] = [

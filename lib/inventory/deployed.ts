@@ -36,7 +36,8 @@ export class DeployedResources {
     const candidates: Resource[] = group ? this.groupsLike(group) : this.subnetsLike(own as Subnet);
     const vpcKeys = this.deployedVpcsOf(own.vpc);
     const inVpc = candidates.filter(({ vpc }) => !vpc || !vpcKeys || vpcKeys.includes(vpc.key));
-    return inVpc.map((resource) => resource.name);
+    const tagged = inVpc.filter((other) => hasTagsOf(own, other));
+    return (tagged.length > 0 ? tagged : inVpc).map((resource) => resource.name);
   }
 
   /** Such as a data source, a prefix list, or an ID that is written out. */
@@ -48,17 +49,20 @@ export class DeployedResources {
 
   private groupsLike(group: SecurityGroup): SecurityGroup[] {
     const { groupName, description = TERRAFORM_DESCRIPTION } = group;
-    return this.resourcesLike(
-      group,
-      this.deployed.groups.all,
-      (other) => other.description === description && (groupName === undefined || other.groupName === groupName),
-    );
+    const looksAlike = (other: SecurityGroup): boolean =>
+      other.description === description &&
+      (groupName === undefined || other.groupName === groupName) &&
+      hasTagsOf(group, other);
+    return this.resourcesLike(group, this.deployed.groups.all, looksAlike);
   }
 
+  /** A range is unique in its VPC, so tags are required only of a subnet whose range is not known. */
   private subnetsLike(subnet: Subnet): Subnet[] {
     const hasRange = (other: Subnet): boolean =>
       subnet.cidrs.every(({ text }) => other.cidrs.some((cidr) => cidr.text === text));
-    return this.resourcesLike(subnet, this.deployed.subnets.all, (other) => other.isDescribed && hasRange(other));
+    const looksAlike = (other: Subnet): boolean =>
+      other.isDescribed && (subnet.cidrs.length > 0 ? hasRange(other) : hasTagsOf(subnet, other));
+    return this.resourcesLike(subnet, this.deployed.subnets.all, looksAlike);
   }
 
   private resourcesLike<T extends Resource>(own: T, all: readonly T[], looksAlike: (other: T) => boolean): T[] {
@@ -72,7 +76,7 @@ export class DeployedResources {
       }
       const hasAddress = name.text !== name.key;
       if (hasAddress) return name.text === own.name.text;
-      return looksAlike(other) && [...own.tags].every(([key, value]) => tags.get(key) === value);
+      return looksAlike(other);
     });
   }
 
@@ -95,4 +99,8 @@ export class DeployedResources {
     }
     return this.vpcKeys.get(vpc?.key);
   }
+}
+
+function hasTagsOf(own: Resource, other: Resource): boolean {
+  return [...own.tags].every(([key, value]) => other.tags.get(key) === value);
 }

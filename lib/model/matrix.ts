@@ -85,7 +85,7 @@ export interface Row<P = Ports | OptionPort> {
   readonly oneWay?: boolean;
   /** A machine talks to itself. */
   readonly nodeLocal?: boolean;
-  /** While this party is just the whole world, its own rules admit the flow and no second inbound rule is written. */
+  /** If this party is `0.0.0.0/0` alone, its rules already allow the flow, so no second inbound rule is written. */
   readonly admittedAs?: string;
 }
 

@@ -82,5 +82,5 @@ function describeCall({ declared: party, where }: ResolvedParty, path: string, m
   const name = where.startsWith(`${path}: `) ? party.name : where;
   const others = describeOthers(coverOf(party.listedCidrs, maxRanges));
   const extra = others ? `${others} too` : 'no other address';
-  return `Give the ranges of ${name} as Hosts.covering(${maxRanges}, [...]), which would admit ${extra}.`;
+  return `Give the ranges of ${name} as Hosts.covering(${maxRanges}, [...]), which would allow ${extra}.`;
 }

@@ -33,7 +33,7 @@ export function extraAddressesWarnings({ parties }: ResolvedCluster): Warning[] 
   return parties.flatMap(({ declared: party }): Warning[] => {
     const others = party.covers.flatMap((cover) => describeOthers(cover) ?? []);
     const text =
-      `The Hosts.covering of ${party.name} admits ${others.join(', and another ')} besides those listed. ` +
+      `The Hosts.covering of ${party.name} allows ${others.join(', and another ')} besides those listed. ` +
       'If that is too many, raise its maxRanges.';
     return others.length > 0 ? [{ id: 'cluster-firewall:extra-addresses', text }] : [];
   });

@@ -39,7 +39,7 @@ describe('fleets', () => {
       expect(cover.length).toBeLessThanOrEqual(25);
       expect(spokes.filter((spoke) => !cover.some((range) => holds(range, spoke)))).toEqual([]);
       expect(output.warning('extra-addresses')).toContain(
-        `of spokes admits ${others.toLocaleString('en-US')} other IPv4 addresses`,
+        `of spokes allows ${others.toLocaleString('en-US')} other IPv4 addresses`,
       );
     });
 
@@ -48,7 +48,7 @@ describe('fleets', () => {
       const spokes = ['192.0.2.0/31', '192.0.2.2', '192.0.2.16/29', '192.0.2.24/31', '192.0.2.28/30'];
       const output = hub({ spokes: Hosts.covering(3, spokes) });
       expect(admitted(output)).toEqual(['192.0.2.0/31', '192.0.2.16/28', '192.0.2.2/32']);
-      expect(output.warning('extra-addresses')).toContain('admits 2 other IPv4 addresses');
+      expect(output.warning('extra-addresses')).toContain('allows 2 other IPv4 addresses');
     });
 
     test('does not warn when it admits nobody else', () => {
@@ -70,7 +70,7 @@ describe('fleets', () => {
     test("counts each of a party's coverings", () => {
       const sites = ['192.0.2', '198.51.100'].map((site) => Hosts.covering(1, [`${site}.0`, `${site}.3`]));
       expect(hub({ spokes: Hosts.union(...sites) }).warning('extra-addresses')).toContain(
-        'admits 2 other IPv4 addresses, and another 2 other',
+        'allows 2 other IPv4 addresses, and another 2 other',
       );
     });
 
@@ -108,11 +108,11 @@ describe('fleets', () => {
   });
 
   describe('a quota error', () => {
-    test('proposes the covering that fits with room for an update, and says what it would admit', () => {
+    test('proposes the covering that fits with room for an update, and says what it would allow', () => {
       // One /20 around eight of the 32 saves seven ranges, and admits the eight /24s between them.
       expect(() => hub({ spokes: Hosts.cidrs(...blocks(32, 2)) })).toThrow(
         'Test/Rules: security group Test/Rules/hub needs 64 inbound IPv4 rules, and the quota is 60 (spokes: 64). ' +
-          'Give the ranges of spokes as Hosts.covering(25, [...]), which would admit 2,048 other IPv4 addresses too. ' +
+          'Give the ranges of spokes as Hosts.covering(25, [...]), which would allow 2,048 other IPv4 addresses too. ' +
           'That fits, with room for 5 more ranges during an update. Or you can give fewer ranges',
       );
     });
@@ -123,7 +123,7 @@ describe('fleets', () => {
 
     test('says when ranges merge without admitting anybody', () => {
       expect(() => hub({ spokes: Hosts.cidrs(...blocks(32, 1)) })).toThrow(
-        'Hosts.covering(25, [...]), which would admit no other address.',
+        'Hosts.covering(25, [...]), which would allow no other address.',
       );
     });
 

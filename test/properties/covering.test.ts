@@ -101,7 +101,7 @@ test('the coverings that a quota error proposes fit, and admit what it says', ()
           expect(quotaViolations(output, { rulesPerGroup: 60, entriesPerAcl: 40 })).toEqual([]);
           for (const [name, others] of Object.entries(admitted)) {
             const warning = output.warnings.find((text) => text.includes(`Hosts.covering of ${name}`));
-            expect(/admits (.*) besides/.exec(warning ?? '')?.[1] ?? 'no other address').toBe(others);
+            expect(/allows (.*) besides/.exec(warning ?? '')?.[1] ?? 'no other address').toBe(others);
           }
           return;
         } catch (error) {

@@ -1,15 +1,14 @@
 // Reads hosts as a firewall file writes them, into the parts of a `HostSet`.
 import { isMapping } from '../../files/field';
 import type { FileValue } from '../../files/file-value';
-import { ANYWHERE } from '../../model/cidr';
 import { unique } from '../../model/collections';
 import { fail, quote, wrongType } from '../../model/errors';
 import type { Place } from '../../model/host-set';
 import { closestTo } from '../../model/suggest';
-import { LOOKS_LIKE_A_RANGE, NOBODY } from '../notation';
+import { KEYWORDS, LOOKS_LIKE_A_RANGE, NOBODY } from '../notation';
 import { readHostForm } from './host-forms';
 import { type FirewallFile, membersOf } from './open';
-import { Variables } from './variables';
+import type { Variables } from './variables';
 
 /** The parties that a name can stand for where it is written. */
 export interface PartyScope {
@@ -19,11 +18,6 @@ export interface PartyScope {
   placesOf(text: string, at: FileValue): readonly Place[] | undefined;
 }
 
-export const KEYWORDS = new Map([
-  ['anywhere', [ANYWHERE.ipv4.text]],
-  ['anywhere-ipv6', [ANYWHERE.ipv6.text]],
-  [NOBODY, []],
-]);
 const HOSTS_NAME = /^[A-Za-z][\w-]*$/;
 /** Of names that each refer to the next. */
 const LONGEST_CHAIN = 50;
@@ -100,7 +94,7 @@ export class HostsReader {
       fail('bad-hosts', at, `${quote(text)} is both a name in hosts and a party. Rename the one in hosts.`);
     if (named) return this.readDefinition(named);
     if (party) return party;
-    const isRange = Variables.isVariable(text) || LOOKS_LIKE_A_RANGE.test(text) || /^\d/.test(text);
+    const isRange = text.startsWith('$') || LOOKS_LIKE_A_RANGE.test(text) || /^\d/.test(text);
     return isRange ? asRanges(this.variables.texts(at)) : this.refuseWord(text, at, scope);
   }
 

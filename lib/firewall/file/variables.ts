@@ -1,12 +1,11 @@
 import type { FileValue } from '../../files/file-value';
 import { fail, quote } from '../../model/errors';
 import { variableText } from '../../model/firewall';
+import { VARIABLE } from '../notation';
 import { type FirewallFile, qualified, textOf } from './open';
 
 /** The text that a variable holds, if it is known. A list gives several. */
 export type VariableValues = (name: string) => readonly string[] | undefined;
-
-const VARIABLE = /^\$(?:\{([^{}\s]+)\}|([A-Za-z_][^{}\s]*))$/;
 
 /** Reads a file's IDs and ranges, any of which may be a `$name`. */
 export class Variables {
@@ -15,20 +14,12 @@ export class Variables {
     private readonly valuesOf: VariableValues,
   ) {}
 
-  public static isVariable(text: string): boolean {
-    return text.startsWith('$');
-  }
-
-  public static isName(name: string): boolean {
-    return VARIABLE.test(`$${name}`) && !name.startsWith('{');
-  }
-
   /** A variable gives its values or, if those are not known, a text that stands for it. */
   public texts(value: FileValue): readonly string[] {
     // JSON has numbers, and an account's ID looks like one.
     const text = typeof value.value === 'number' ? String(value.value) : textOf(value);
     if (text === '') fail('bad-hosts', value, 'it is empty. Give an ID, a range or a $name.');
-    if (!Variables.isVariable(text)) return [text];
+    if (!text.startsWith('$')) return [text];
     const [, braced, bare] =
       VARIABLE.exec(text) ??
       fail('bad-hosts', value, `${quote(text)} is no variable. Write $ and one name, such as $vpc_id.`);

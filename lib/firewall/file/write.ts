@@ -8,10 +8,8 @@ import { DEFAULT_EPHEMERAL_PORTS, portRangeOf } from '../../model/traffic';
 import { hasOldDefault } from '../edition';
 import { FORMAT_VERSION } from '../format-version';
 import { hasInputMaps, SSH_CLIENTS } from '../inputs';
-import { describePorts, NOBODY } from '../notation';
+import { describePorts, KEYWORDS, NOBODY, VARIABLE } from '../notation';
 import { DEFAULT_QUOTAS } from '../settings';
-import { KEYWORDS } from './hosts';
-import { Variables } from './variables';
 
 /** What a back end knows of the stack. */
 export interface SynthesizedStack {
@@ -150,7 +148,7 @@ class FileWriter {
     if ('literal' in value) return value.literal;
     const name = this.namesByKey.get(value.key);
     // A role's name has its construct's ID in it, which may be any text.
-    const isUsable = name !== undefined && Variables.isName(name);
+    const isUsable = name !== undefined && VARIABLE.exec(`$${name}`)?.[2] === name;
     return `$${isUsable ? name : this.addReference(this.freeNameFor(value.key), value)}`;
   }
 

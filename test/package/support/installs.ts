@@ -5,6 +5,7 @@ import { transformSync } from 'esbuild';
 import { brokenResources, resourcesFile } from '../../../scripts/baseline';
 import { type Package, PACKAGES, tarballOf } from '../../../scripts/packages/list';
 import { readJson, ROOT } from '../../../scripts/project';
+import { reportOf } from '../../support/command';
 import { withJsii } from './jsii-host';
 import { compileIn } from './typescript';
 import { projectWith, sh, specsOf } from './user';
@@ -59,6 +60,8 @@ export function testInstall({ pack, entry = pack.name, backEnd, peers, throughJs
     for (const kind of ['cjs', 'mjs']) {
       sh(`node app.${kind} ${kind}`, project);
       expect(inboundRulesIn(kind)).toHaveLength(VENDOR_INBOUND_ROWS);
+      // That needs the firewall file which synthesis leaves.
+      expect(reportOf([join(project, kind)])).toMatchObject({ findings: [], status: 0 });
     }
   });
 
