@@ -58,7 +58,13 @@ module.exports = defineConfig(
   },
   {
     // What is loaded on first use.
-    files: ['lib/model/cidr.ts', 'lib/model/suggest.ts', 'lib/files/source.ts', 'lib/files/yaml.ts', 'lib/cdktf/framework.ts'],
+    files: [
+      'lib/model/cidr.ts',
+      'lib/model/suggest.ts',
+      'lib/files/source.ts',
+      'lib/files/yaml.ts',
+      'lib/cdktf/framework.ts',
+    ],
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
   {

@@ -136,6 +136,27 @@ describe.each(FRAMEWORKS)('$name', ({ lib, emptyStack }) => {
       ],
     ];
 
+    test("names the right import for the other framework's stack, and refuses an app as the scope", () => {
+      const other = FRAMEWORKS.find((each) => each.lib !== lib)!.emptyStack().stack;
+      const entry = Hosts.connectable ? 'cluster-firewall/cdktf' : 'cluster-firewall';
+      expect(() => new K3sRules(other, 'Id')).toThrow(`import from '${entry}'. [cluster-firewall:bad-value]`);
+      expect(() => new K3sRules(stack.node.root, 'Id')).toThrow(/K3sRules: the scope is not inside an? .*Stack\. Pass/);
+    });
+
+    test.each([
+      [{ apiClients: Hosts.anywhere }, 'a function is not a HostSet. Call it, as in Hosts.anywhere().'],
+      [{ server: groups[0] }, 'or Hosts.securityGroup(group).'],
+      [{ apiClients: 'agent' }, "name a party with Hosts.role('NAME')"],
+    ])('says how to make a HostSet of what it was given: %#', (props, message) => {
+      expect(() => new K3sRules(emptyStack().stack, 'Id', props)).toThrow(message);
+    });
+
+    test('says how to load a matrix file', () => {
+      expect(() => new lib.MatrixRules(emptyStack().stack, 'Id', { matrix: 'queue.yaml' })).toThrow(
+        'matrix: "queue.yaml" is a string, not a matrix. If that is a file, load it with MatrixFile.read(path).',
+      );
+    });
+
     test.each(Object.keys(lib).filter((name) => lib[name].prototype instanceof Construct))(
       'of %s explains wrong arguments, and adds nothing to the stack',
       (name) => {

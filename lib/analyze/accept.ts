@@ -26,10 +26,10 @@ export function matcherOf(
   const peer = acceptance.peer && matchOf(acceptance.peer, firewall, finder);
   const spans = (traffics ?? [ALL_TRAFFIC]).flatMap((traffic) => trafficsFor(traffic)).map(packetsOf);
 
+  // A party stands for its security groups, and for the ACLs of its subnets.
   const isAboutGroups = ({ resources, parties }: Finding): boolean =>
-    resources.length > 0
-      ? resources.some(({ name }) => groups.keys.has(name.key))
-      : parties.some(({ given }) => given && acceptance.groups.parties.includes(given));
+    resources.some(({ name }) => groups.keys.has(name.key)) ||
+    parties.some(({ given }) => given && acceptance.groups.parties.includes(given));
   const isInside = ({ extent }: Finding): boolean => {
     if (!extent) return !peer && !traffics;
     const isNamed = !peer || extent.peerKeys.some((key) => peer.keys.has(key));
@@ -60,7 +60,7 @@ function matchOf(
   const { origin } = others;
   const named = placed.filter(({ given }) => given && parties.includes(given));
   const holders: Resource[] = [...inventory.groups.all, ...inventory.acls.all];
-  // A name that the files lack is no error: the rule may be gone, and then a note says that the entry is unused.
+  // A name that the files lack is not an error: the rule may be gone, and then a note says that the entry is unused.
   const keyOfGroup = (word: string): string =>
     (variableIn(word) === undefined
       ? (finder.resourceCalled(origin, word, holders)?.name ?? inventory.others.get(word))

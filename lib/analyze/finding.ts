@@ -80,7 +80,7 @@ export interface UnexplainedRule {
   readonly opensClosedOutbound?: boolean;
 }
 
-/** What was not judged, or was taken for granted. It is no finding. */
+/** What was not judged, or was taken for granted. It is not a finding. */
 export type Note =
   | { readonly type: 'omittedParties' | 'rolesWithoutGroup'; readonly parties: readonly PlacedParty[] }
   | {

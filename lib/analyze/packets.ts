@@ -25,7 +25,7 @@ const WIDEST_OWNED_PREFIX = 7;
 
 export const EVERYWHERE = addressesOf([ANYWHERE.ipv4, ANYWHERE.ipv6]);
 
-/** A peer that is no known range may be anywhere. */
+/** A peer that is not a known range may be anywhere. */
 export function packetSetOf({ traffic, peer }: Rule): PacketSet {
   return { packets: packetsOf(traffic), addresses: peer.cidr ? addressesOf([peer.cidr]) : EVERYWHERE };
 }
@@ -45,7 +45,7 @@ export function partOf(whole: Traffic, { start, end }: Span<number>): Traffic {
   return hasPorts(whole) ? trafficOf(whole.protocol, start % PER_PROTOCOL, (end - 1) % PER_PROTOCOL) : whole;
 }
 
-/** The ICMP type, or type and code, that the packets are. Gives nothing if they are no single one. */
+/** The ICMP type, or type and code, that the packets are. Gives nothing if they are not exactly one. */
 export function icmpPartOf(whole: Traffic, [{ start, end }, ...more]: readonly Span<number>[]): Traffic | undefined {
   if (!isIcmp(whole) || more.length > 0 || ![1, BYTE].includes(end - start)) return undefined;
   return trafficOf(whole.protocol, Math.floor(start / BYTE) % BYTE, end - start === 1 ? start % BYTE : ANY);

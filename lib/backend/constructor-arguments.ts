@@ -1,6 +1,14 @@
 import type { Construct } from 'constructs';
 import { fail, quote } from '../model/errors';
 
+export interface Framework {
+  isStack(construct: Construct): boolean;
+  /** Such as `a TerraformStack`. */
+  readonly stack: string;
+  /** What an app in the other framework should import. */
+  readonly otherImport: string;
+}
+
 /**
  * Checks a construct's arguments, which a JavaScript caller can get wrong, and returns the scope. Call it inside
  * `super(...)`, because the framework's own constructor fails on them with an obscure TypeError.
@@ -8,7 +16,8 @@ import { fail, quote } from '../model/errors';
  * @param id The ID after its default was applied.
  * @param args The constructor's `arguments`.
  */
-export function checkedScope(
+export function checkedArguments(
+  framework: Framework,
   type: { readonly name: string },
   scope: unknown,
   id: unknown,
@@ -19,6 +28,12 @@ export function checkedScope(
     fail('bad-value', type.name, `${problem} Write new ${type.name}(stack, 'MyId', { ... }).`);
 
   if (!isConstruct(scope)) return refuse(`the scope must be a construct, such as a stack, but it is ${quote(scope)}.`);
+  if (!scope.node.scopes.some(framework.isStack))
+    fail(
+      'bad-value',
+      type.name,
+      `the scope is not inside ${framework.stack}. Pass your stack. ${framework.otherImport}`,
+    );
   if (isRecord(id)) refuse('the second argument must be the id, but it is an object. The props come third.');
   if (typeof id !== 'string' || id === '') refuse(`the id must be a non-empty string, but it is ${describe(id)}.`);
   if (props !== undefined && !isRecord(props)) refuse(`the props must be an object, but they are ${describe(props)}.`);

@@ -20,7 +20,7 @@ export function publicFlows(cluster: Cluster): Flow[] {
 export function groupResource(cluster: Cluster, role: string): unknown {
   const { path } = cluster;
   const { roles } = cluster.table.platform;
-  if (!roles.includes(role)) fail('unknown-party', path, `${quote(role)} is no role. ${suggest(role, roles)}`);
+  if (!roles.includes(role)) fail('unknown-party', path, `${quote(role)} is not a role. ${suggest(role, roles)}`);
   const where = `${path}: ${role}`;
   const create = 'To have one created, leave the prop out or give it Hosts.subnets.';
   const party = cluster.parties.find((each) => each.name === role);

@@ -1,6 +1,6 @@
 import type { ISecurityGroup } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
-import { checkedScope } from '../backend/constructor-arguments';
+import { checkedScope } from './scope';
 import { ACM } from '../catalog/platforms/acm';
 import type { AcmHubSpokeOptions } from '../catalog/platforms/acm/props';
 import { PlatformRules } from './rules';

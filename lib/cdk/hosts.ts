@@ -18,7 +18,7 @@ export class Hosts extends CommonHosts {
     const surplus = refusedSurplus('securityGroup', arguments);
     if (surplus) return surplus;
     if (!isConstructWith(group, 'securityGroupId')) {
-      return refused(`${quote(group)} is no security group. Import an ID with SecurityGroup.fromSecurityGroupId.`);
+      return refused(`${quote(group)} is not a security group. Import an ID with SecurityGroup.fromSecurityGroupId.`);
     }
     return HostSet._of([{ kind: 'group', group: presentGroup(group) }]);
   }
@@ -42,7 +42,7 @@ export class Hosts extends CommonHosts {
     const invalidAt = given.findIndex((subnet) => !isConstructWith(subnet, 'subnetId'));
     if (invalidAt < 0) return subnetSet(given.map(describeSubnet));
     return refused(
-      `${quote(given[invalidAt])} is no subnet. Call Hosts.subnets(...vpc.privateSubnets), or Hosts.subnet.`,
+      `${quote(given[invalidAt])} is not a subnet. Call Hosts.subnets(...vpc.privateSubnets), or Hosts.subnet.`,
     );
   }
 

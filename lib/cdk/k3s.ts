@@ -1,6 +1,6 @@
 import type { ISecurityGroup } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
-import { checkedScope } from '../backend/constructor-arguments';
+import { checkedScope } from './scope';
 import { K3S, type K3sOptions } from '../catalog/platforms/k3s';
 import { PlatformRules } from './rules';
 import type { VpcOptions } from './vpc-props';

@@ -1,6 +1,6 @@
 import type { ISecurityGroup } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
-import { checkedScope } from '../backend/constructor-arguments';
+import { checkedScope } from './scope';
 import { KUBEADM, type KubeadmOptions } from '../catalog/platforms/kubeadm';
 import { PlatformRules } from './rules';
 import type { VpcOptions } from './vpc-props';

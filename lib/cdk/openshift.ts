@@ -1,6 +1,6 @@
 import type { ISecurityGroup } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
-import { checkedScope } from '../backend/constructor-arguments';
+import { checkedScope } from './scope';
 import { OPENSHIFT, OPENSHIFT_MASTERS, OPENSHIFT_WORKERS } from '../catalog/platforms/openshift';
 import type { OpenShiftOptions } from '../catalog/platforms/openshift/props';
 import { PlatformRules } from './rules';

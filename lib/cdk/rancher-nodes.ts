@@ -1,7 +1,7 @@
 import { type ISecurityGroup, SecurityGroup } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
 import { publicFlows } from '../backend/outputs';
-import { checkedScope } from '../backend/constructor-arguments';
+import { checkedScope } from './scope';
 import { withCreatedGroups } from '../backend/create-groups';
 import { readCluster } from '../firewall/read-cluster';
 import type { Flow } from '../model/flow';

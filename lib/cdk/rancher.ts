@@ -1,6 +1,6 @@
 import type { ISecurityGroup } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
-import { checkedScope } from '../backend/constructor-arguments';
+import { checkedScope } from './scope';
 import { RANCHER } from '../catalog/platforms/rancher';
 import type { RancherClusterOptions } from '../catalog/platforms/rancher/props';
 import { PlatformRules } from './rules';

@@ -1,6 +1,6 @@
 import type { ISecurityGroup } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
-import { checkedScope } from '../backend/constructor-arguments';
+import { checkedScope } from './scope';
 import { RKE2 } from '../catalog/platforms/rke2';
 import type { ServerAgentOptions } from '../catalog/platforms/server-agent';
 import { PlatformRules } from './rules';

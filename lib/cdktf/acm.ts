@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { checkedScope } from '../backend/constructor-arguments';
+import { checkedScope } from './scope';
 import { ACM } from '../catalog/platforms/acm';
 import type { AcmHubSpokeOptions } from '../catalog/platforms/acm/props';
 import type { SecurityGroup } from './framework';

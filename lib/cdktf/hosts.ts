@@ -40,7 +40,7 @@ export class Hosts extends CommonHosts {
 function problemWith(value: unknown, type: string, advice: string): string | undefined {
   const resource = Construct.isConstruct(value) ? (value as TerraformResource) : undefined;
   if (!resource || ![`aws_${type}`, `aws_default_${type}`].includes(resource.terraformResourceType)) {
-    return `${resource?.node.path ?? quote(value)} is no aws_${type}. ${advice}`;
+    return `${resource?.node.path ?? quote(value)} is not an aws_${type}. ${advice}`;
   }
   return isRepeated(resource)
     ? `${resource.node.path} has count or forEach, so it has no single ID. ${advice}`

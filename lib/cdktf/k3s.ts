@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { checkedScope } from '../backend/constructor-arguments';
+import { checkedScope } from './scope';
 import { K3S, type K3sOptions } from '../catalog/platforms/k3s';
 import type { SecurityGroup } from './framework';
 import { PlatformRules } from './rules';

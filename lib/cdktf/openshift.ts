@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { checkedScope } from '../backend/constructor-arguments';
+import { checkedScope } from './scope';
 import { OPENSHIFT, OPENSHIFT_MASTERS, OPENSHIFT_WORKERS } from '../catalog/platforms/openshift';
 import type { OpenShiftOptions } from '../catalog/platforms/openshift/props';
 import type { SecurityGroup } from './framework';

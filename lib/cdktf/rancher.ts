@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { checkedScope } from '../backend/constructor-arguments';
+import { checkedScope } from './scope';
 import { RANCHER } from '../catalog/platforms/rancher';
 import type { RancherClusterOptions } from '../catalog/platforms/rancher/props';
 import type { SecurityGroup } from './framework';

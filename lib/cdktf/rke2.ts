@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { checkedScope } from '../backend/constructor-arguments';
+import { checkedScope } from './scope';
 import { RKE2 } from '../catalog/platforms/rke2';
 import type { ServerAgentOptions } from '../catalog/platforms/server-agent';
 import type { SecurityGroup } from './framework';

@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { checkedScope } from '../backend/constructor-arguments';
+import { checkedScope } from './scope';
 import { SUBMARINER, type SubmarinerOptions } from '../catalog/platforms/submariner';
 import type { SecurityGroup } from './framework';
 import { PlatformRules } from './rules';

@@ -47,7 +47,7 @@ export class Arguments<Flag extends string> {
     return this.optional(flag) ?? fail('bad-argument', this.command, `--${flag} is missing. Give ${wanted}.`);
   }
 
-  /** The one word that is no flag. */
+  /** The one word that is not a flag. */
   public subject(wanted: string): string {
     return this.optionalSubject() ?? fail('bad-argument', this.command, `give ${wanted}.`);
   }
@@ -68,7 +68,7 @@ export class Arguments<Flag extends string> {
     const pairs = this.all(flag).map((pair) => {
       const [, name, value] =
         /^\s*([^=]*[^=\s])\s*=(.*)$/s.exec(pair) ??
-        fail('bad-argument', `--${flag}`, `${quote(pair)} is no NAME=VALUE. Give both.`);
+        fail('bad-argument', `--${flag}`, `${quote(pair)} is not in the form NAME=VALUE. Give both.`);
       return { name, value: value.trim() };
     });
     return new Map(
@@ -91,7 +91,11 @@ export function choose<T>(where: string, name: string | undefined, choices: Read
   const found = Object.entries(choices).find(([each]) => each === (name?.toLowerCase() ?? each));
   return found
     ? found[1]
-    : fail('bad-argument', where, `${quote(name)} is no choice. Give one of: ${Object.keys(choices).join(', ')}.`);
+    : fail(
+        'bad-argument',
+        where,
+        `${quote(name)} is not a valid choice. Give one of: ${Object.keys(choices).join(', ')}.`,
+      );
 }
 
 /** Commas separate, except in the key of a Terraform address. */

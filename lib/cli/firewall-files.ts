@@ -42,7 +42,7 @@ export function chooseFirewallFiles(flagged: readonly string[], inputs: readonly
 
   add(flagged.flatMap((path) => open(path)));
   add(inputs.filter(isFirewallFile).map(openFirewallFile));
-  // Once the clusters are settled, a firewall.yaml that belongs to some other tool is no error.
+  // Once the clusters are settled, a firewall.yaml that belongs to some other tool is not an error.
   if (flagged.length === 0) add(existing([DEFAULT_FILE], chosen.some(hasClusters)));
   if (!chosen.some(hasClusters)) add(existing(inputs.map(({ source }) => firewallFileBeside(source.name))));
   return uniqueBy(chosen, ({ root: { field } }) => `${resolve(field.source.name)} ${field.key}`);

@@ -59,7 +59,7 @@ function testFor(text: string): TrafficTest {
     fail(
       'bad-value',
       '--port',
-      `${quote(text)} is no port. Give a whole number from 0 to ${HIGHEST_PORT}, with or without /tcp or /udp.`,
+      `${quote(text)} is not a valid port. Give a whole number from 0 to ${HIGHEST_PORT}, with or without /tcp or /udp.`,
     );
   const port = readInteger('--port', Number(digits), 0, HIGHEST_PORT);
   const asked = (protocol ? [protocol] : ['tcp', 'udp']).map((each) => trafficOf(each, port, port));

@@ -46,7 +46,7 @@ function renderHost(words: readonly string[], write: (firewall: HostFirewall) =>
     fail(
       'unknown-party',
       '--for',
-      `${quote(word)} is no role of ${clusters.map(({ table }) => table.title).join(' or ')}. ${suggest(word, names)}`,
+      `${quote(word)} is not a role of ${clusters.map(({ table }) => table.title).join(' or ')}. ${suggest(word, names)}`,
     );
 
   const trusted = splitList('--trust', args.all('trust'))
@@ -86,7 +86,7 @@ function renderPolicy(words: readonly string[]): Outcome {
     fail(
       'bad-argument',
       '--namespace',
-      `${quote(namespace)} is no namespace's name. Give up to 63 lower-case letters, digits and -.`,
+      `${quote(namespace)} is not a valid namespace name. Give up to 63 lower-case letters, digits and -.`,
     );
   }
   return { output: renderNetworkPolicy(`${ACM.name}, ${role}`, { ...table, namespace }) };

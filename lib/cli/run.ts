@@ -37,5 +37,5 @@ function dispatch([name, ...rest]: readonly string[]): Outcome {
   const command = COMMANDS.get(name);
   if (command) return command(rest);
   const names = [...COMMANDS.keys()].join(', ');
-  throw new Error(withId('bad-argument', `${quote(name)} is no command. Give one of: ${names}. See --help.`));
+  throw new Error(withId('bad-argument', `${quote(name)} is not a command. Give one of: ${names}. See --help.`));
 }

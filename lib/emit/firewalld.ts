@@ -29,7 +29,7 @@ const ICMP_NAMES: Record<string, string | undefined> = {
 /** `--quiet` hides "success" and "already enabled", and errors too. */
 const ON_FAILURE = `trap '[ $? = 0 ] || echo "A rule could not be added. Run this as root while firewalld runs. sh -x shows the rule." >&2' EXIT`;
 
-export const FIREWALLD_WITHOUT_SSH = 'Unless the zone has the ssh service, this shuts out SSH from outside.';
+export const FIREWALLD_WITHOUT_SSH = 'SSH from outside will be blocked, unless the zone has the ssh service.';
 
 /**
  * Each rule is added to the saved configuration and to the running one. A reload would do the second too, but it drops

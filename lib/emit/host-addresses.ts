@@ -18,7 +18,7 @@ export class HostAddresses {
       fail(
         'bad-range',
         origin,
-        `${quote(name)} is no address range, and a host's firewall knows no groups. Give ranges such as 192.0.2.0/24.`,
+        `${quote(name)} is not an address range, and a host's firewall knows no groups. Give ranges such as 192.0.2.0/24.`,
       );
     }
   }

@@ -88,7 +88,7 @@ export function hostFirewall(
     openings,
     warnings: [
       ...warningsOf(inbound, openings, isFlags),
-      ...(isSshSettled ? [] : [`${withoutSsh} ${sshAdvice} if that is meant.`]),
+      ...(isSshSettled ? [] : [`${withoutSsh} ${sshAdvice} if you intend that.`]),
     ],
   };
 }
@@ -123,8 +123,8 @@ function warningsOf(inbound: readonly Inbound[], openings: readonly Opening[], i
   return [
     omitted && `The flows from these parties stay blocked, since they are not set: ${omitted}. ${howToSet}`,
     unaddressed &&
-      `A host firewall cannot name a security group or a prefix list, so flows from these parties stay blocked: ${unaddressed}. ` +
-        'Add their subnets, as { subnet: ID, cidr: RANGE }.',
+      `A host firewall cannot refer to a security group or a prefix list, so those of these parties get no rule: ${unaddressed}. ` +
+        "Say which subnets a group's instances are in, as { subnet: ID, cidr: RANGE }.",
     open.length > 0 && `Open to the world: ${unique(open.map(({ traffic }) => describeTraffic(traffic))).join(', ')}.`,
   ].filter((text): text is string => Boolean(text));
 }

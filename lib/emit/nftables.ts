@@ -5,7 +5,7 @@ import { comment } from './comment';
 const TABLE = 'table inet cluster_firewall';
 const DHCPV6_CLIENT_PORT = 546;
 
-export const NFTABLES_WITHOUT_SSH = 'This shuts out SSH from outside the cluster and the trusted ranges.';
+export const NFTABLES_WITHOUT_SSH = 'These rules block SSH from anywhere outside the cluster and the trusted ranges.';
 
 export function renderNftables({ title, openings, warnings }: HostFirewall): string {
   const chain = [

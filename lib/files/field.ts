@@ -43,10 +43,10 @@ export class Field {
     return fail('bad-content', this.where, problem);
   }
 
-  /** Refuses the value as no `what`, with an `example` of one. */
+  /** Refuses the value because it is not a `what`, and gives an `example` of one. */
   public refuse(what: string, example: string): never {
     return this.fail(
-      `${this.isSet ? `${quote(this.value)} is no ${what}` : `the ${what} is missing`}. Give ${example}.`,
+      `${this.isSet ? `${quote(this.value)} is not a valid ${what}` : `the ${what} is missing`}. Give ${example}.`,
     );
   }
 
@@ -91,7 +91,7 @@ export class Field {
     const { value } = this;
     return typeof value === 'string' || typeof value === 'number'
       ? String(value).trim()
-      : this.refuse('text', 'a string');
+      : this.refuse('string', 'text');
   }
 
   /** For what is only ever shown or compared, and may as well be absent. */

@@ -78,7 +78,7 @@ function match(where: Origin, platform: Platform, text: unknown): Match {
     fail(
       'bad-version',
       where,
-      `${typeof text === 'string' ? `${quote(text)} is no version.` : wrongType(text, 'a string')} Give major.minor as text, such as '${example}'. ${known}`,
+      `${typeof text === 'string' ? `${quote(text)} is not a valid version.` : wrongType(text, 'a string')} Give major.minor as text, such as '${example}'. ${known}`,
     );
 
   const sameMajor = editions.filter((each) => parseVersion(each.version)?.major === version.major);

@@ -17,7 +17,7 @@ export interface ExtraFlowContext {
 }
 
 export interface ExtraFlows {
-  /** The ends that are no party of the table. Each is named after its prop, such as `extraFlows[0].source`. */
+  /** The ends that are not parties of the table. Each is named after its prop, such as `extraFlows[0].source`. */
   readonly parties: Party[];
   readonly rows: ExtraRow[];
 }
@@ -70,7 +70,11 @@ function readEnd(origin: Origin, name: string, hosts: unknown, context: ExtraFlo
 
 function namedParty(origin: Origin, name: string, { parties, syntax }: ExtraFlowContext): Party {
   if (!parties.has(name))
-    fail('unknown-party', origin, `${quote(name)} is no party of this cluster. ${suggest(name, [...parties.keys()])}`);
+    fail(
+      'unknown-party',
+      origin,
+      `${quote(name)} is not a party of this cluster. ${suggest(name, [...parties.keys()])}`,
+    );
   const wayOut = inNotation(syntax.notation, 'Say where that party is, or give it Hosts.none().');
   return parties.get(name) ?? fail('unknown-party', origin, `${quote(name)} is not set. ${wayOut}`);
 }

@@ -35,11 +35,15 @@ export function firewallOfFlags({ platform: named, settings, roles = new Map() }
   const settingNames = [...optionsIn(editions), ...COMMON_SETTINGS];
   const setting = [...settings.keys()].find((key) => !settingNames.includes(key));
   if (setting !== undefined)
-    fail('does-not-apply', '--set', `${quote(setting)} is no option of ${title}. ${suggest(setting, settingNames)}`);
+    fail(
+      'does-not-apply',
+      '--set',
+      `${quote(setting)} is not an option of ${title}. ${suggest(setting, settingNames)}`,
+    );
   const partyNames = partiesIn(platform, editions);
   const party = [...roles.keys()].find((key) => !partyNames.includes(key));
   if (party !== undefined)
-    fail('unknown-party', '--role', `${quote(party)} is no party of ${title}. ${suggest(party, partyNames)}`);
+    fail('unknown-party', '--role', `${quote(party)} is not a party of ${title}. ${suggest(party, partyNames)}`);
 
   const typedOptions = [...settings].filter(([key]) => !COMMON_SETTINGS.includes(key));
   const options = Object.fromEntries(typedOptions.map(([key, text]) => [key, parseOptionValue(text)]));

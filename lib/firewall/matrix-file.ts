@@ -59,7 +59,7 @@ export function readPortTexts(list: FileValue): Ports[] {
       fail(
         'bad-content',
         item,
-        `${quote(item.value)} is no protocol with its ports. Give text such as ${PORTS_EXAMPLES}.`,
+        `${quote(item.value)} is not a protocol followed by its ports. Give text such as ${PORTS_EXAMPLES}.`,
       );
     return ports._problem === undefined ? ports : fail('bad-content', item, ports._problem);
   });

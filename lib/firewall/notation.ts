@@ -67,7 +67,7 @@ export function parseTyped(value: unknown): unknown {
 export function parsePortRange(where: Origin, value: unknown): Ports | undefined {
   if (value === undefined) return undefined;
   const ports = typeof value === 'string' ? (parsePorts(`tcp ${value}`) ?? parsePorts(value)) : undefined;
-  return ports ?? fail('bad-ports', where, `${quote(value)} is no range of ports. Give FIRST-LAST.`);
+  return ports ?? fail('bad-ports', where, `${quote(value)} is not a valid range of ports. Give FIRST-LAST.`);
 }
 
 /** Text that `parsePorts` reads back. It knows ICMPv6 by its number alone. */

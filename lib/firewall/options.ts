@@ -16,7 +16,7 @@ export interface ChosenRows {
   readonly unmet: (row: Row) => string[];
 }
 
-/** Turning an option off is no error, even where the option does not apply. */
+/** Turning an option off is not an error, even where the option does not apply. */
 const OFF: readonly unknown[] = [undefined, false, 'none'];
 
 /** The rows of a table that the user's options turn on. */
@@ -76,7 +76,7 @@ class OptionValues {
     const isWrongType = this.notation === 'props' && typeof value !== typeof choices[0];
     const problem = isWrongType
       ? wrongType(value, `a ${typeof choices[0]}`)
-      : `${quote(value)} is no choice${context}.`;
+      : `${quote(value)} is not a valid choice${context}.`;
     return fail('bad-option', where, `${problem} Give one of ${listOf(choices)}.`);
   }
 

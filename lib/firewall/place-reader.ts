@@ -85,7 +85,7 @@ export class PlaceReader {
     return fail(
       'bad-hosts',
       where,
-      `${quote(text)} is no ${shape.what}. Give one such as '${shape.example}'${orVariable}.`,
+      `${quote(text)} is not a valid ${shape.what}. Give one such as '${shape.example}'${orVariable}.`,
     );
   }
 

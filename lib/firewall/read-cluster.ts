@@ -2,7 +2,7 @@
 import type { MatrixOptions } from '../catalog/user-matrix';
 import type { Cluster, ClusterFlow, GroupSpec, InputSyntax, Party } from '../model/cluster';
 import { groupDescription, ROLE_TAG } from '../model/description';
-import { fail, quote } from '../model/errors';
+import { fail, quote, wrongType } from '../model/errors';
 import type { Platform } from '../model/matrix';
 import { type Origin, originIn } from '../model/origin';
 import type { CommonOptions } from '../model/props';
@@ -93,13 +93,17 @@ export function readCluster(source: TableSource, props: CommonOptions, context: 
 
 function readMatrixProp(origin: Origin, { matrix }: Partial<MatrixOptions>, syntax: InputSyntax): Platform {
   if (matrix === undefined) fail('bad-matrix', origin, 'matrix is not set. Give your roles and flows there.');
+  if (typeof matrix === 'string') {
+    const wayOut = syntax.notation === 'props' ? 'load it with MatrixFile.read(path)' : 'give its path as platform';
+    fail('bad-value', origin.at('matrix'), `${wrongType(matrix, 'a matrix')} If that is a file, ${wayOut}.`);
+  }
   return readMatrix(origin.at('matrix'), matrix, syntax);
 }
 
 function refuseBadVpc(origin: Origin, props: object, { syntax: { vpcProp }, vpcId }: ClusterContext): void {
   const given = (props as Record<string, unknown>)[vpcProp];
   if (given !== undefined && (typeof vpcId !== 'string' || vpcId === '')) {
-    const wanted = vpcProp === 'vpc' ? 'a VPC construct' : "the VPC's ID";
+    const wanted = vpcProp === 'vpc' ? 'a VPC construct, and not its ID' : "the VPC's ID";
     fail('no-vpc', origin.at(vpcProp), `${quote(given)} names no VPC. Give ${wanted}.`);
   }
 }

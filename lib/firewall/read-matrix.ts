@@ -98,7 +98,11 @@ function readFlow(
     return names.map((name) => {
       if (all.has(name)) return name;
       const others = all.size > 0 ? `, or give one of: ${[...all].join(', ')}` : '';
-      return fail('bad-matrix', at(field), `${quote(name)} is no ${kind} of the matrix. Declare it there${others}.`);
+      return fail(
+        'bad-matrix',
+        at(field),
+        `${quote(name)} is not a declared ${kind}. Declare it in the matrix${others}.`,
+      );
     });
   };
   return {
@@ -116,14 +120,22 @@ function readFlow(
 function readTitle(where: Origin, value: unknown, syntax: InputSyntax): string {
   const title = readGroupText(where, value, syntax);
   if (syntax.kindOf(title) === 'text' && title.trim() !== '' && title.length <= LONGEST_TITLE) return title;
-  return fail('bad-matrix', where, `${quote(title)} is no name. Give plain text of 1 to ${LONGEST_TITLE} characters.`);
+  return fail(
+    'bad-matrix',
+    where,
+    `${quote(title)} is not a valid name. Give plain text of 1 to ${LONGEST_TITLE} characters.`,
+  );
 }
 
 /** Adds the names to those that are `taken`. */
 function readNames(where: Origin, names: readonly string[] | undefined, taken: Set<string>): string[] {
   return readList(where, names).map((name) => {
     if (!NAME.test(readText(where, name))) {
-      fail('bad-matrix', where, `${quote(name)} is no name. Give a letter and then up to 63 letters, digits, - or _.`);
+      fail(
+        'bad-matrix',
+        where,
+        `${quote(name)} is not a valid name. Give a letter and then up to 63 letters, digits, - or _.`,
+      );
     }
     // The constructs library takes a child with such a name for one that it already has.
     if (name in Object.prototype)
@@ -143,7 +155,11 @@ function readVersions(where: Origin, versions: readonly string[] | undefined): s
     .map((text) => {
       const version = parseVersion(text);
       if (version && MINOR_VERSION.test(text)) return { text, ...version };
-      return fail('bad-matrix', where, `${quote(text)} is no version. Give major.minor as text, such as '3.10'.`);
+      return fail(
+        'bad-matrix',
+        where,
+        `${quote(text)} is not a valid version. Give major.minor as text, such as '3.10'.`,
+      );
     })
     .sort(compareVersions)
     .map(({ text }) => text);

@@ -14,7 +14,7 @@ export type Settings = Pick<
   'allowAllOutbound' | 'networkAcls' | 'ephemeralPorts' | 'quotas' | 'tags' | 'acknowledged'
 >;
 
-/** The props of `CommonOptions` that are no party. */
+/** The props of `CommonOptions` that are not parties. */
 export const COMMON_PROPS: readonly (keyof CommonOptions)[] = [
   'version',
   'upgradeFrom',
@@ -43,7 +43,12 @@ export function readSettings(origin: Origin, props: CommonOptions, syntax: Input
 
 export function readPorts(where: Origin, value: unknown): Traffic {
   const ports = value as Partial<Ports> | undefined;
-  if (!ports?._traffic) fail('bad-ports', where, `${wrongType(value, 'a Ports')} Make one, such as Ports.tcp(port).`);
+  if (!ports?._traffic)
+    fail(
+      'bad-ports',
+      where,
+      `${wrongType(value, 'a Ports')} Make one with this library's Ports, such as Ports.tcp(port).`,
+    );
   return ports._problem === undefined ? ports._traffic : fail('bad-ports', where, ports._problem);
 }
 
@@ -53,7 +58,7 @@ function readEphemeralPorts(where: Origin, ports: Ports | undefined, { notation 
   return fail(
     'bad-ports',
     where,
-    `${describeTraffic(traffic)} is no TCP range. Give ${notation === 'props' ? 'a Ports.tcpRange' : 'FIRST-LAST'}: it serves UDP too.`,
+    `${describeTraffic(traffic)} is not a TCP range. Give ${notation === 'props' ? 'a Ports.tcpRange' : 'FIRST-LAST'}: it serves UDP too.`,
   );
 }
 
@@ -68,6 +73,6 @@ function readWarningIds(where: Origin, ids: readonly string[] | undefined): stri
   return readList(where, ids).map(
     (id, index) =>
       WARNING_IDS.find((known) => known === id) ??
-      fail('bad-value', where.at(index), `${quote(id)} is no warning's id. ${suggest(id, WARNING_IDS)}`),
+      fail('bad-value', where.at(index), `${quote(id)} is not the id of a warning. ${suggest(id, WARNING_IDS)}`),
   );
 }

@@ -43,8 +43,13 @@ export function readGiven(where: Where, value: unknown): [string, unknown][] {
 
 /** A mistyped name would otherwise leave its default in force without a word. `what` is such as `prop` or `party`. */
 export function refuseUnknownKeys(where: Origin, value: unknown, known: readonly string[], what = 'key'): void {
-  const [key] = readGiven(where, value).find(([name]) => !known.includes(name)) ?? [];
+  const [key, given] = readGiven(where, value).find(([name]) => !known.includes(name)) ?? [];
   if (key === undefined) return;
+  // YAML reads `{ reason: Old, see ticket }` as two keys, of which the second has no value.
+  const afterComma =
+    given === null && what === 'key'
+      ? ' Inside { }, a comma starts a new key: put a list in [ ], and text that has a comma in quotes.'
+      : '';
   const wayOut = known.length > 0 ? suggest(key, [...known].sort(), 'Remove it, or use one of') : 'Remove it.';
-  fail('does-not-apply', where.at(key), `unknown ${what} ${quote(key)}. ${wayOut}`);
+  fail('does-not-apply', where.at(key), `unknown ${what} ${quote(key)}. ${wayOut}${afterComma}`);
 }

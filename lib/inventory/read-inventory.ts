@@ -48,7 +48,7 @@ function open(root: Field, shared: SharedValues): () => void {
       return root.fail(
         root.hasAny('lineage')
           ? "it is Terraform's own state file. Give what `terraform show -json` prints."
-          : 'it is no CloudFormation template, cdk.tf.json, or output of `terraform show -json`, `aws ec2 describe-security-groups`, ' +
+          : 'it is not a CloudFormation template, cdk.tf.json, or output of `terraform show -json`, `aws ec2 describe-security-groups`, ' +
               '-security-group-rules, -network-acls or -subnets. Give one of those, as JSON or YAML, without --query.',
       );
   }

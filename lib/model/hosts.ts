@@ -49,7 +49,7 @@ export abstract class CommonHosts {
     if (surplus) return surplus;
     return Array.isArray(cidrs)
       ? HostSet._of([{ kind: 'covering', maxRanges, texts: [...cidrs] }])
-      : refused(`${quote(cidrs)} is no list. Call Hosts.covering(maxRanges, ['192.0.2.0/24', ...]).`);
+      : refused(`${quote(cidrs)} is not a list. Call Hosts.covering(maxRanges, ['192.0.2.0/24', ...]).`);
   }
 
   /** Every IPv4 address: `0.0.0.0/0`. */
@@ -120,8 +120,15 @@ export abstract class CommonHosts {
 export function placesOf(value: unknown): readonly Place[] {
   return (
     (value as HostSet | undefined)?._places ??
-    refused(`${quote(value)} is no host set. Make one with Hosts, such as Hosts.cidrs('192.0.2.0/24').`)._places
+    refused(`${quote(value)} is not a HostSet. ${howToMakeHostSet(value)}`)._places
   );
+}
+
+function howToMakeHostSet(value: unknown): string {
+  if (typeof value === 'function') return 'Call it, as in Hosts.anywhere().';
+  if (typeof value === 'string' && /^[A-Za-z]+$/.test(value))
+    return "Make one with Hosts. In extraFlows, name a party with Hosts.role('NAME').";
+  return "Make one with Hosts, such as Hosts.cidrs('192.0.2.0/24') or Hosts.securityGroup(group).";
 }
 
 /**

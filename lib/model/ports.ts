@@ -108,5 +108,5 @@ function icmpProblem(type: number, code: number): string | undefined {
 
 function numberProblem(what: string, value: number, lowest: number, highest: number): string | undefined {
   if (Number.isInteger(value) && value >= lowest && value <= highest) return undefined;
-  return `${quote(value)} is no ${what}. Give a whole number from ${lowest} to ${highest}, not a string or a token.`;
+  return `${quote(value)} is not a valid ${what}. Give a whole number from ${lowest} to ${highest}, not a string or a token.`;
 }

@@ -14,7 +14,7 @@ export function readCidr(where: string | Origin, text: string, family?: Family):
     fail(
       'bad-range',
       where,
-      `${quote(text)} is no address range. Give each range as a string of its own, such as '192.0.2.0/24', ` +
+      `${quote(text)} is not a valid address range. Give each range as a string of its own, such as '192.0.2.0/24', ` +
         "'192.0.2.7' or '2001:db8::/32', without leading zeros.",
     );
   }

@@ -1,8 +1,10 @@
 // What to do about a finding or an error, in the user's own notation: flags, or keys of a firewall file.
 import type { PlacedParty } from '../analyze/placing/placed-firewall';
 import type { Cluster } from '../model/cluster';
+import { unique } from '../model/collections';
 import { fullPartyName } from '../model/firewall';
 import type { Condition } from '../model/matrix';
+import { listSome } from '../model/suggest';
 
 export const RESOLVE_IT = 'Give the value with --parameter NAME=VALUE, or check what is deployed instead.';
 export const ADD_THE_REST = 'Add the file that has the other rules, or check what is deployed instead.';
@@ -13,15 +15,23 @@ export function labelOf({ cluster, name }: Pick<PlacedParty, 'cluster' | 'name'>
   return cluster.notation === 'flags' ? name : fullPartyName(cluster.path, name);
 }
 
-/** `--role sshClients=192.0.2.0/24`, or `set prod.sshClients to 192.0.2.0/24`. */
-export function howToPlace(party: PlacedParty, where: string): string {
-  return party.cluster.notation === 'flags' ? `--role ${party.name}=${where}` : `set ${labelOf(party)} to ${where}`;
+/** `--role sshClients=192.0.2.0/24`, or `in prod, set sshClients to 192.0.2.0/24`. */
+export function howToPlace({ cluster, name }: PlacedParty, where: string): string {
+  return cluster.notation === 'flags' ? `--role ${name}=${where}` : `in ${cluster.path}, set ${name} to ${where}`;
+}
+
+/** For a party whose addresses are not known. */
+export function howToGiveAddresses(party: PlacedParty): string {
+  const names = party.unresolvedRanges.map(({ name }) => name.text);
+  return names.length > 0
+    ? `Give the value of ${listSome(unique(names))} with --parameter NAME=VALUE.`
+    : howToAddSubnets([party]);
 }
 
 export function howToAddSubnets(parties: readonly PlacedParty[]): string {
   const places = parties.map((party) => (party.cluster.notation === 'flags' ? `--role ${party.name}` : labelOf(party)));
   const what = parties[0].cluster.notation === 'flags' ? 'subnets or ranges' : 'subnets';
-  return `Say where the machines are: add their ${what} to ${places.join(' and ')}.`;
+  return `Say where the instances are: add their ${what} to ${places.join(' and ')}.`;
 }
 
 /** `--set cni=cilium`, or `cni: cilium`. */

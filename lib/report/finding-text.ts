@@ -1,5 +1,6 @@
 // A finding in words.
 import type { BlockedFlow, Finding, Severity, UnexplainedRule } from '../analyze/finding';
+import { isNobody, type PlacedParty } from '../analyze/placing/placed-firewall';
 import { quote } from '../model/errors';
 import { listSome } from '../model/suggest';
 import { describeTraffic, type Direction, type Traffic } from '../model/traffic';
@@ -26,6 +27,10 @@ const BASICS = {
   openOutboundReplies: 'replies to open outbound',
   replies: 'replies',
 };
+
+const CIDR_BESIDE_GROUP =
+  'A CIDR beside a group stands for more instances, which do not have the group. ' +
+  "To say where the group's instances are, write { subnet: ID, cidr: RANGE }.";
 
 export function messageOf(finding: Finding): string {
   const { summary, detail } = describeFinding(finding);
@@ -62,7 +67,8 @@ export function describeFinding(finding: Finding): FindingText {
       return {
         summary: `The security group ${cause.isCreated ? '' : `${cause.name} `}of ${labelOf(parties[0])} is not in these files, so it is not judged.`,
         detail:
-          'Add the file that has it, or name the group in the firewall file. If its construct was removed, delete that file.',
+          'Add the file that has the group. In a firewall file of your own, name the group as { group: ID }, or set ' +
+          'the role to none. If an app wrote the firewall file and no longer has the construct, delete that file.',
       };
     case 'absentAcl':
       return {
@@ -76,7 +82,7 @@ export function describeFinding(finding: Finding): FindingText {
       };
     case 'rolesMayBeInSubnet':
       return {
-        summary: `${subject} filters the subnet ${cause.subnet}, which may or may not hold machines of ${parties.map(labelOf).join(', ')}.`,
+        summary: `${subject} filters the subnet ${cause.subnet}, which may or may not hold instances of ${parties.map(labelOf).join(', ')}.`,
         detail: [howToAddSubnets(parties), ...(cause.hasRange ? [] : [ADD_SUBNETS])].join(' '),
       };
   }
@@ -91,9 +97,19 @@ function describeBlockedFlow(finding: Finding, cause: BlockedFlow): FindingText 
     trafficText(finding.direction, ports, `${labelOf(far)} (${listSome(peers)})`) +
     (passingIcmp ? `, other than ${passing}` : '');
   const need = `Needed for: ${flow.purpose}. See ${flow.citation}`;
-  if (!doubt) return { summary: `${subject} does not allow ${traffic}.`, detail: need };
+  if (!doubt)
+    return {
+      summary: `${subject} does not allow ${traffic}.`,
+      detail: isAboutCidrBesideGroup(finding, cause) ? `${CIDR_BESIDE_GROUP} ${need}` : need,
+    };
   const { why, advice } = describeDoubt(doubt, cause);
   return { summary: `${subject} may or may not allow ${traffic}: ${why}.`, detail: `${advice} ${need}` };
+}
+
+/** With flags, such a CIDR says where the group's instances are. People expect the same of a firewall file. */
+function isAboutCidrBesideGroup({ extent }: Finding, { far, subnet }: BlockedFlow): boolean {
+  const hasBoth = far.isRole && far.groups.length > 0 && far.ranges.length > 0;
+  return hasBoth && far.cluster.notation !== 'flags' && subnet === undefined && extent?.peerKeys.length === 0;
 }
 
 function describeUnexplainedRule(finding: Finding, cause: UnexplainedRule): FindingText {
@@ -113,19 +129,28 @@ function describeUnexplainedRule(finding: Finding, cause: UnexplainedRule): Find
   return { summary: `${fact}, and no flow explains ${part}.`, detail: adviceFor(finding, cause) };
 }
 
-function adviceFor({ parties: [{ cluster }] }: Finding, cause: UnexplainedRule): string {
-  const { documentedFor, options, opensClosedOutbound } = cause;
+function adviceFor({ parties: [{ cluster }], isOpenToWorld }: Finding, cause: UnexplainedRule): string {
+  const { documentedFor, candidate, options, opensClosedOutbound } = cause;
   if (opensClosedOutbound)
-    return 'allowAllOutbound is false. Remove the rule, and add what the machines need to extraFlows.';
+    return 'allowAllOutbound is false. Remove the rule, and add what the instances need to extraFlows.';
+  const requiredFor = documentedFor.filter((party) => !isNobody(party)).map(labelOf);
+  const nobody = documentedFor.filter((party) => isNobody(party) && party.absentGroups.length === 0).map(labelOf);
   const hints = [
-    ...(documentedFor.length > 0 ? [`This traffic is required only for ${listSome(documentedFor.map(labelOf))}.`] : []),
-    ...candidateHint(cause),
-    ...(options.length > 0
-      ? [`The table has it with ${options.map((needs) => describeOptions(cluster, needs)).join(', or with ')}`]
-      : []),
-  ];
+    requiredFor.length > 0 && `This traffic is required only for ${listSome(requiredFor)}.`,
+    nobody.length > 0 && `The table has this traffic for ${listSome(nobody)}, which you set to none.`,
+    ...(isOpenToWorld && candidate ? [worldHint(candidate, cause)] : candidateHint(cause)),
+    options.length > 0 &&
+      `The table has it with ${options.map((needs) => describeOptions(cluster, needs)).join(', or with ')}`,
+  ].filter(Boolean);
   const orAccept = cluster.notation === 'flags' ? '' : ', or list it under accept';
-  return hints.join(' ') || `Remove or narrow the rule, or add the flow to extraFlows${orAccept}.`;
+  if (hints.length === 0) return `Remove or narrow the rule, or add the flow to extraFlows${orAccept}.`;
+  return [...(isOpenToWorld ? [`Remove or narrow the rule${orAccept}.`] : []), ...hints].join(' ');
+}
+
+/** Setting the party to the world would end the finding, but it should be a decision. */
+function worldHint(candidate: PlacedParty, { rule }: UnexplainedRule): string {
+  const how = howToPlace(candidate, rule.peer.name.text);
+  return `These are the ports of ${labelOf(candidate)}. Only if that really is everyone, say so: ${how}`;
 }
 
 function candidateHint({ candidate, rule }: UnexplainedRule): string[] {
@@ -135,7 +160,7 @@ function candidateHint({ candidate, rule }: UnexplainedRule): string[] {
 /** With a firewall file, the parties tell apart the groups that several stacks call the same. */
 function subjectOf({ resources, parties, cause }: Finding): string {
   const names = resources.map(({ name }) => name.text);
-  const subject = names.length === 1 ? names[0] : `A machine with ${listSome(names)}`;
+  const subject = names.length === 1 ? names[0] : `An instance with the groups ${listSome(names)}`;
   const isLabelled =
     parties.length > 0 && parties[0].cluster.notation !== 'flags' && cause.type !== 'rolesMayBeInSubnet';
   return isLabelled ? `${subject} (${labelOf(parties[0])})` : subject;

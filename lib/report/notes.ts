@@ -10,7 +10,10 @@ export function notesOf({ judgements, expired, unused }: Verdict): string[] {
     ...expired.map(
       ({ origin, until }) => `${origin}: this entry expired after ${until}, so it accepts nothing. Renew or remove it.`,
     ),
-    ...unused.map(({ origin }) => `${origin}: this entry matches no finding. If its rule is gone, remove it.`),
+    ...unused.map(
+      ({ origin }) =>
+        `${origin}: this entry matches no finding. Remove it if its rule is gone. A rule that was widened is among the findings.`,
+    ),
   ];
 }
 

@@ -22,7 +22,7 @@ function describe(problem: PlacementProblem): [where: string | Origin, text: str
     case 'unknownName':
       return [
         problem.origin,
-        `${quote(problem.name)} is no security group or subnet of these files, and no range. ${groupsIn(problem.inventory)}`,
+        `${quote(problem.name)} is not an address range, and these files have no security group or subnet of that name. ${groupsIn(problem.inventory)}`,
       ];
     case 'unusedId':
       return [problem.origin, `${quote(problem.name)} is nowhere in these files. ${groupsIn(problem.inventory)}`];

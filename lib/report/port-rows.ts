@@ -104,8 +104,10 @@ function extraRowsOf({ extraFlows }: Cluster, addresses: ReadonlyMap<string, rea
 function addressesOf({ groups, createdGroup, peerGroups, prefixLists, subnets, ranges, sameAs }: Party): string[] {
   const shown = (text: string): string => (variableIn(text) === undefined ? text : `$${variableIn(text)}`);
   const rangeText = (range: PartyRange): string => (isKnown(range) ? range.text : shown(range.text));
-  const groupText = ({ id, path = '' }: Party['groups'][number]): string =>
-    path === createdGroup?.path || sameAs.includes(path) ? `group of ${path}` : `group ${shown(id())}`;
+  const groupText = ({ id, path = '', companions = [] }: Party['groups'][number]): string =>
+    path === createdGroup?.path || sameAs.includes(path)
+      ? `group of ${path}`
+      : `group ${[id(), ...companions].map(shown).join(' and ')}`;
   return unique([
     ...groups.map(groupText),
     ...peerGroups.map(({ id }) => `group ${shown(id())}`),

@@ -1,7 +1,7 @@
 // Why something cannot be told, in words.
 import type { BlockedFlow, FlowDoubt } from '../analyze/finding';
 import type { FileGap, Gap } from '../inventory/uncertainty';
-import { ADD_THE_REST, howToAddSubnets, RESOLVE_IT } from './advice';
+import { ADD_THE_REST, howToGiveAddresses, RESOLVE_IT } from './advice';
 
 /** It follows the name of a rule, an entry, an association, a security group or an ACL. */
 export function describeGap(gap: Gap): string {
@@ -61,11 +61,11 @@ export function describeDoubt(doubt: FlowDoubt, { far }: BlockedFlow): { why: st
       return { why: `the rule is on ${doubt.group}, which is not resolved`, advice: RESOLVE_IT };
     case 'peerMayHoldThem': {
       const orPlace = far.cluster.notation === 'flags' ? ` If it is ${far.name}, add it to --role ${far.name}.` : '';
-      const advice = doubt.isRange ? howToAddSubnets([far]) : RESOLVE_IT + orPlace;
-      return { why: `${doubt.peer} may or may not include those machines`, advice };
+      const advice = doubt.isRange ? howToGiveAddresses(far) : RESOLVE_IT + orPlace;
+      return { why: `${doubt.peer} may or may not include those instances`, advice };
     }
     case 'addressesUnknown':
-      return { why: 'their addresses are not known', advice: howToAddSubnets([far]) };
+      return { why: 'their addresses are not known', advice: howToGiveAddresses(far) };
     case 'rulesIncomplete':
       return { why: 'not all of its rules are known', advice: ADD_THE_REST };
   }

@@ -27,9 +27,9 @@ test.each([
 test.each([
   [101, 1, /the vendor gives no figure for 101 clusters and 1 nodes.*Rancher 2\.0 ends at "Medium"/],
   [1, 501, /the vendor gives no figure/],
-  [-1, 1, /clusters: -1 is no count/],
-  [1, 2.5, /nodes: 2\.5 is no count/],
-  [1, '5', /nodes: "5" is no count/],
+  [-1, 1, /clusters: -1 is not a valid count/],
+  [1, 2.5, /nodes: 2\.5 is not a valid count/],
+  [1, '5', /nodes: "5" is not a valid count/],
 ])('%d clusters with %j nodes get no figure', (clusters, nodes: any, message) => {
   expect(() => Requirements.hardwareFor(clusters, nodes)).toThrow(message);
 });

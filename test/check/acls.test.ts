@@ -113,13 +113,13 @@ describe('it is unknown', () => {
 
   test('who lives behind an ACL, until --role says', () => {
     expect(messages([SUBNETS], '')).toEqual([
-      expect.stringMatching(/^unknown: .*may or may not hold machines of web, db\./),
+      expect.stringMatching(/^unknown: .*may or may not hold instances of web, db\./),
     ]);
   });
 
   test('whether a range around the subnet means that a role lives in it', () => {
     expect(messages([SUBNETS], `--role web=${WEB} --role db=10.0.0.0/16`)).toEqual([
-      expect.stringMatching(/^unknown: .*machines of db\./),
+      expect.stringMatching(/^unknown: .*instances of db\./),
     ]);
   });
 
@@ -128,7 +128,7 @@ describe('it is unknown', () => {
       expect.stringMatching(/^unknown: .*describe-subnets/),
     ]);
     expect(messages([], `--role web=${WEB} --role db=subnet-db,${DB}`)).toEqual([
-      expect.stringMatching(/^unknown: .*machines of web\./),
+      expect.stringMatching(/^unknown: .*instances of web\./),
     ]);
   });
 

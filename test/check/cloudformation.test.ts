@@ -155,14 +155,14 @@ test('values that are made of themselves, or double at each step, are unknown an
 });
 
 test.each([
-  [{ FromPort: 70000 }, '[0].FromPort: 70000 is no port. Give a whole number from 0 to 65535.'],
+  [{ FromPort: 70000 }, '[0].FromPort: 70000 is not a valid port. Give a whole number from 0 to 65535.'],
   [{ FromPort: 5434 }, '[0].FromPort: the port range 5434-5433 ends before it starts.'],
-  [{ ToPort: 'ssh' }, '[0].ToPort: "ssh" is no port.'],
+  [{ ToPort: 'ssh' }, '[0].ToPort: "ssh" is not a valid port.'],
   [{ ToPort: undefined }, '[0].ToPort: the port is missing.'],
   [{ FromPort: null }, '[0].FromPort: the port is missing.'],
-  [{ IpProtocol: 'tpc' }, '[0].IpProtocol: "tpc" is no protocol.'],
+  [{ IpProtocol: 'tpc' }, '[0].IpProtocol: "tpc" is not a valid protocol.'],
   [{ IpProtocol: undefined }, '[0].IpProtocol: the protocol is missing.'],
-  [{ CidrIp: '10.0.0.0/33' }, '[0].CidrIp: "10.0.0.0/33" is no address range.'],
+  [{ CidrIp: '10.0.0.0/33' }, '[0].CidrIp: "10.0.0.0/33" is not a valid address range.'],
   [{ SourceSecurityGroupId: undefined }, '[0]: the rule has no peer.'],
 ])('%j is refused with its file and place', (fault, message) => {
   const file = fileOf(template([{ ...QUERIES, ...fault }]));

@@ -21,7 +21,45 @@ describe('a firewall file', () => {
     const { lines, findings } = report(shop(), template([QUERIES, tcp(8008, '192.0.2.0/24')]));
     expect(lines).toEqual(['excess Db ingress tcp 8008 192.0.2.0/24']);
     expect(findings[0].message).toContain('Db (shop.db) allows inbound tcp 8008 from 192.0.2.0/24');
-    expect(findings[0].message).toContain('set shop.admins to 192.0.2.0/24');
+    expect(findings[0].message).toContain('in shop, set admins to 192.0.2.0/24');
+  });
+
+  test('advises first to narrow a rule that is open to the world, and knows a party that is none', () => {
+    const adviceFor = (firewall: object) =>
+      report(firewall, template([QUERIES, tcp(8008, '0.0.0.0/0')])).findings[0].message;
+    expect(adviceFor(shop())).toMatch(/that\. Remove or narrow the rule.*ports of shop\.admins\. Only if/);
+    expect(adviceFor(withParties({ admins: 'none' }))).toMatch(
+      /accept\. The table has .* shop\.admins, which you set to none/,
+    );
+  });
+
+  test('explains that a CIDR beside a group is more instances', () => {
+    const { lines, findings } = report(withParties({ web: [{ group: 'Web' }, '10.0.0.0/24'] }), template());
+    expect(lines).toEqual(['missing Db ingress tcp 5432-5433 10.0.0.0/24']);
+    expect(findings[0].message).toContain('A CIDR beside a group stands for more instances');
+  });
+
+  test("does not call a rule excess if it may name a role's group that the files lack", () => {
+    const Tags = [{ Key: 'cluster-firewall:role', Value: 'db' }];
+    const from = (FromPort: number) => ({
+      IpProtocol: 'tcp',
+      FromPort,
+      ToPort: 5433,
+      UserIdGroupPairs: [{ GroupId: 'sg-1' }],
+    });
+    const kindsFor = (rule: object) =>
+      report(shop({ parties: {} }), {
+        SecurityGroups: [
+          {
+            GroupId: 'sg-2',
+            Tags,
+            IpPermissions: [rule],
+            IpPermissionsEgress: [{ IpProtocol: '-1', IpRanges: [{ CidrIp: '0.0.0.0/0' }] }],
+          },
+        ],
+      }).findings.map(({ kind }) => kind);
+    expect(kindsFor(from(5432))).toEqual(['unknown']);
+    expect(kindsFor(from(5431))).toEqual(['excess', 'unknown']);
   });
 
   test('requires its extra flows, and they explain their rules', () => {
@@ -58,6 +96,7 @@ describe('a firewall file', () => {
       { IpProtocol: 'tcp', FromPort: 8008, ToPort: 8008, IpRanges: [{ CidrIp: '192.0.2.0/24' }] },
     ]);
     expect(report(firewall, deployed).lines).toEqual(['unknown sg-2 ingress tcp 8008 Office']);
+    expect(report(firewall, deployed).findings[0].message).toContain('Give the value of Office with --parameter');
     expect(report(firewall, deployed, '--parameter Office=192.0.2.0/24').lines).toEqual([]);
   });
 
@@ -91,6 +130,9 @@ describe('a firewall file', () => {
     });
     const open = { Subnet, Acl: resource('NetworkAcl', {}), In: entry(false), Out: entry(true), association };
     expect(report(firewall, template(undefined, open)).lines).toEqual(['excess Acl ingress -1 0.0.0.0/0']);
+    // In accept, a party stands for the ACLs of its subnets too.
+    const accept = [{ group: 'shop.db', peer: 'anywhere', ports: 'all traffic', reason: 'Later' }];
+    expect(report({ ...firewall, accept }, template(undefined, open)).status).toBe(0);
   });
 
   test('finds the groups of omitted roles by their tag, and says if one is not there', () => {
@@ -117,7 +159,7 @@ describe('a firewall file', () => {
   test.each([
     [
       withParties({ db: { group: 'Dv' } }),
-      /line \d+: clusters.shop.parties.db: "Dv" is no security group .* Their groups are: Web, Db/,
+      /line \d+: clusters.shop.parties.db: "Dv" is not an address range, and these files have no .* Their groups are: Web, Db/,
     ],
     [shop({ parties: {} }), /clusters.shop: no security group .* web: \{ group: GROUP \}/],
   ])('is refused if it names no group of the files: %#', (firewall, message) => {

@@ -192,12 +192,15 @@ describe('placing', () => {
       '',
       /no security group or ACL of these files is tagged .* --role web=GROUP --role db=GROUP\. Their groups are: sg-1, sg-2/,
     ],
-    ['--role db=Dv', /--role db: "Dv" is no security group or subnet of these files, and no range\. Their groups are/],
+    [
+      '--role db=Dv',
+      /--role db: "Dv" is not an address range, and these files have no security group or subnet of that name\. Their groups are/,
+    ],
     ['--role db=Db --role web=sg-9', /--role web: "sg-9" is nowhere in these files/],
-    ['--role database=Db', /"database" is no party of Shop\. Give one of: web, db, clients/],
+    ['--role database=Db', /"database" is not a party of Shop\. Give one of: web, db, clients/],
     ['--role db=Db,10.0.0.1/24', /--role db: "10.0.0.1\/24" has host bits set/],
     ['--role db=', /--role db: nothing is given/],
-    ['--role db', /"db" is no NAME=VALUE/],
+    ['--role db', /"db" is not in the form NAME=VALUE/],
   ])('refuses "%s"', (flags, message) => {
     expect(refusal('check', [fileOf(dump())], SHOP, flags)).toMatch(message);
   });

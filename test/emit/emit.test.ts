@@ -44,14 +44,15 @@ describe("a host's firewall", () => {
   });
 
   test.each(['firewalld', 'nftables'])('warns in %s when it would shut out SSH', (target) => {
-    const warns = (flags: string) => /shuts? out/.test(command(`render ${target}`, WORKER, flags).messages);
+    const warns = (flags: string) =>
+      /block SSH|SSH .* blocked/.test(command(`render ${target}`, WORKER, flags).messages);
     expect(['', '--trust 10.42.0.0/16', '--set nodeDriver=true --role server=10.0.3.0/24'].map(warns)).toEqual([
       true,
       true,
       true,
     ]);
     expect(['--role sshClients=192.0.2.0/24', '--role sshClients=none'].map(warns)).toEqual([false, false]);
-    expect(command(`render ${target}`, WORKER).output).toMatch(/^# .*shuts? out/m);
+    expect(command(`render ${target}`, WORKER).output).toMatch(/^# .*(block SSH|SSH .* blocked)/m);
   });
 
   test("announces the world, which rancher-nodes has from the vendor's table", () => {
@@ -69,20 +70,20 @@ describe("a host's firewall", () => {
   });
   test.each([
     ['render', 'give one of: firewalld, nftables, network-policy'],
-    ['render iptables', '"iptables" is no choice'],
+    ['render iptables', '"iptables" is not a valid choice'],
     ['render nftables --platform k3s', '--for is missing. Give one of: server, agent.'],
-    ['render nftables --platform k3s --for worker', '"worker" is no role of K3s'],
+    ['render nftables --platform k3s --for worker', '"worker" is not a role of K3s'],
     [
       'render nftables --platform k3s --for agent --role server=sg-1',
-      `"sg-1" is no address range, and a host's firewall knows no groups`,
+      `"sg-1" is not an address range, and a host's firewall knows no groups`,
     ],
     ['render nftables --platform k3s --for agent --trust 10.0.0.1/8', '--trust: "10.0.0.1/8" has host bits set'],
-    ['render firewalld --platform k3s --for agent --trust 10.0.0.0/8;reboot', 'is no address range'],
+    ['render firewalld --platform k3s --for agent --trust 10.0.0.0/8;reboot', 'is not a valid address range'],
     [`render firewalld --platform ${icmp} --for a --role a=10.0.0.0/8`, 'no rich rule can be written for icmp type 13'],
     [`render nftables --platform ${icmp} --for a --role a=fd00::/8`, 'has no counterpart for the IPv6 range'],
     ['render network-policy --platform rke2 --for hub', 'Only acm has.'],
     ['render network-policy --platform acm --for spoke', 'Give one of: hub, spokes.'],
-    ['render network-policy --platform acm --for hub --namespace A:b', "is no namespace's name"],
+    ['render network-policy --platform acm --for hub --namespace A:b', 'is not a valid namespace name'],
     ['render network-policy --platform acm --for hub --trust 10.0.0.0/8', "Unknown option '--trust'"],
   ])('"%s" is refused', (words, message) => {
     expect(refusal(words)).toContain(message);
@@ -166,7 +167,7 @@ clusters:
   });
 
   test('warns of a party that has no addresses, and refuses a variable that has no value', () => {
-    expect(render('server').messages).toContain('flows from these parties stay blocked: prod.apiClients.');
+    expect(render('server').messages).toContain('those of these parties get no rule: prod.apiClients.');
     expect(refusal('render firewalld --for server --firewall', [fileOf(FILE)])).toMatch(
       /line 7: clusters.prod.agent: \$agents has no value/,
     );

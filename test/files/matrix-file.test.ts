@@ -50,11 +50,14 @@ test.each([
   [{ ...DATA, formatVersion: undefined }, 'formatVersion is missing'],
   [{ ...DATA, formatVersion: 2 }, 'formatVersion: this release reads format 1, not 2.'],
   [{ ...DATA, role: ['a'] }, 'role: unknown key "role". Did you mean "roles"?'],
-  [{ ...DATA, roles: ['a b'] }, 'roles: "a b" is no name'],
-  [{ ...DATA, versions: [3.1] }, 'versions: 3.1 is no version'],
+  [{ ...DATA, roles: ['a b'] }, 'roles: "a b" is not a valid name'],
+  [{ ...DATA, versions: [3.1] }, 'versions: 3.1 is not a valid version'],
   [{ ...DATA, flows: [] }, 'flows: no flow is listed'],
-  [withFlow({ ports: [443] }), 'flows[0].ports[0]: 443 is no protocol with its ports. Give text such as "tcp 1234"'],
-  [withFlow({ ports: ['tcp'] }), 'flows[0].ports[0]: "tcp" is no protocol with its ports'],
+  [
+    withFlow({ ports: [443] }),
+    'flows[0].ports[0]: 443 is not a protocol followed by its ports. Give text such as "tcp 1234"',
+  ],
+  [withFlow({ ports: ['tcp'] }), 'flows[0].ports[0]: "tcp" is not a protocol followed by its ports'],
   [withFlow({ ports: undefined }), 'flows[0].ports ("Messages"): no port is listed'],
   [withFlow({ purpose: undefined }), 'flows[0].purpose: it is missing'],
   [withFlow({ oneWay: 'yes' }), 'flows[0].oneWay ("Messages"): "yes" is a string, not a boolean'],
@@ -66,10 +69,10 @@ test.each([
 });
 
 test('the reader refuses what a schema cannot', () => {
-  expect(() => MatrixFile.read(fileOf(withFlow({ ports: 'tcp 70000' })))).toThrow('flows[0].ports: 70000 is no port');
-  expect(() => MatrixFile.read(fileOf(withFlow({ sources: 'brokers' })))).toThrow(
-    '"brokers" is no party of the matrix',
+  expect(() => MatrixFile.read(fileOf(withFlow({ ports: 'tcp 70000' })))).toThrow(
+    'flows[0].ports: 70000 is not a valid port',
   );
+  expect(() => MatrixFile.read(fileOf(withFlow({ sources: 'brokers' })))).toThrow('"brokers" is not a declared party');
 });
 
 test('the command takes a version after the path, which may hold an @ itself', () => {

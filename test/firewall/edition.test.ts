@@ -36,8 +36,8 @@ test('an omitted version names the newer editions', () => {
 
 test.each([
   ['3.11', 'no table serves Product "3.11". There are tables for Product 1.5, 2.9, 2.12 to 2.15, 4.22.'],
-  ['latest', '"latest" is no version'],
-  ['2', `"2" is no version. Give major.minor as text, such as '4.22'.`],
+  ['latest', '"latest" is not a valid version'],
+  ['2', `"2" is not a valid version. Give major.minor as text, such as '4.22'.`],
   [2.1, '2.1 is a number, not a string. Give major.minor as text'],
 ])('version %j is refused', (version, message) => {
   expect(() => choose(version)).toThrow(`Here: version: ${message}`);

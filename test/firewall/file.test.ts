@@ -73,7 +73,7 @@ test.each([
   ['[]', undefined],
   ['[both, [office]]', ['192.0.2.0/24', '2001:db8::/32']],
   ['c.agent', ['group of c.agent']],
-  ['{ group: [Bastion, Common] }', ['group Bastion']],
+  ['{ group: [Bastion, Common] }', ['group Bastion and Common']],
   ['{ peerGroup: sg-0a1b, account: 011122223333 }', ['group sg-0a1b']],
   ['{ prefixList: pl-0a1b, maxEntries: 5 }', ['prefix list pl-0a1b']],
   ['{ subnet: $private, cidr: 10.0.1.0/24 }', ['subnet $private 10.0.1.0/24']],
@@ -92,7 +92,7 @@ test('--parameter gives a variable its ranges, which are checked like any other'
   );
   expect(portsOf(file, '--parameter ofice=192.0.2.0/24').messages).toContain('Did you mean "office"?');
   expect(portsOf(file, '--parameter office=').messages).toMatch(
-    /line 4: clusters.c.apiClients: "" is no address range/,
+    /line 4: clusters.c.apiClients: "" is not a valid address range/,
   );
 });
 
@@ -133,20 +133,23 @@ describe('a mistake gives the file, the line and the way out', () => {
   test.each<[string, string, string, boolean?]>([
     ['formatVersion: 1', 'formatVersion: 2', 'reads format 1, not "2". Upgrade cluster-firewall.', true],
     ['hosts:', 'host:', 'unknown key "host". Did you mean "hosts"?', true],
-    ['$vpc_id', 'main', '"main" is no VPC ID. Give one such as'],
-    ['$vpc_id', '$', '"$" is no variable. Write $ and one name'],
+    ['$vpc_id', 'main', '"main" is not a valid VPC ID. Give one such as'],
+    ['apiClients: office', 'apiClients: !Ref Office', 'a firewall file has no !Ref. Write $ and the name'],
+    ['apiClients: office', 'apiClients: { group: Web, Db }', 'a comma starts a new key: put a list in [ ]'],
+    ['apiClients: office', 'apiClients: Nodes', "If it is a security group's name, write { group: NAME }."],
+    ['$vpc_id', '$', '"$" is not a valid variable. Write $ and one name'],
     ['198.51.100.7]', '198.51.100.7/24]', "has host bits set. Write '198.51.100.0/24'"],
-    ['198.51.100.7]', '198.51.100.777]', '"198.51.100.777" is no address range. Give each range'],
+    ['198.51.100.7]', '198.51.100.777]', '"198.51.100.777" is not a valid address range. Give each range'],
     ['198.51.100.7]', 'office]', '"office" is defined in terms of itself. Give it ranges'],
     ['office: [', 'anywhere: [', '"anywhere" has a meaning of its own. Choose another name.'],
     ['platform: rke2', 'platform: rke', 'no platform or matrix file "rke". Did you mean "rke2"?'],
     ['platform: rke2', 'platfrom: rke2', 'unknown key "platfrom". Did you mean "platform"?', true],
-    ['cni: cilium', 'cni: cillium', '"cillium" is no choice. Give one of "canal"', true],
+    ['cni: cilium', 'cni: cillium', '"cillium" is not a valid choice. Give one of "canal"', true],
     ['cni: cilium', 'hubble: true', 'does not apply with cni "canal". Remove it, or set cni "cilium".'],
     ['cni: cilium', 'encapsulation: none', 'Use a tunnel, or give none and'],
     ['cni: cilium', 'embeddedEtcd: true', 'unknown key "embeddedEtcd". Remove it, or use one of:', true],
     ['cni: cilium', 'networkAcls: yes', '"yes" is a string, not a boolean. Give true or false.', true],
-    ['cni: cilium', 'ephemeralPorts: high', '"high" is no range of ports. Give FIRST-LAST.', true],
+    ['cni: cilium', 'ephemeralPorts: high', '"high" is not a valid range of ports. Give FIRST-LAST.', true],
     [
       'cni: cilium',
       'quotas: { rulesPerGroup: 2000 }',
@@ -156,11 +159,15 @@ describe('a mistake gives the file, the line and the way out', () => {
     ['cni: cilium', 'acknowledge: open-to-world', 'Did you mean "cluster-firewall:open-to-world"?', true],
     ['cni: cilium', 'tags: [team]', 'it is a list, not an object with names and values. Give', true],
     ['apiClients: office', 'apiClient: office', 'unknown key "apiClient". Did you mean "apiClients"?', true],
-    ['apiClients: office', 'apiClients: ofice', 'no name from hosts and no party. Did you mean "office"?'],
+    ['apiClients: office', 'apiClients: ofice', 'a name under hosts, or a party. Did you mean "office"?'],
     ['apiClients: office', 'apiClients:', 'it is empty. Give a range such as', true],
     ['apiClients: office', 'apiClients: sg-0a1b', 'Write { group: sg-0a1b }'],
     ['apiClients: office', 'apiClients: { grup: sg-0a1b }', 'Did you mean "group"?', true],
-    ['apiClients: office', 'apiClients: { peerGroup: pl-0a1b }', '"pl-0a1b" is no security group ID. Give one such as'],
+    [
+      'apiClients: office',
+      'apiClients: { peerGroup: pl-0a1b }',
+      '"pl-0a1b" is not a valid security group ID. Give one such as',
+    ],
     [
       'apiClients: office',
       'apiClients: { prefixList: pl-0a1b }',
@@ -172,8 +179,8 @@ describe('a mistake gives the file, the line and the way out', () => {
     ['source: agent', 'source: sshClients', '"sshClients" is not set. Say where that party is, or give it none.'],
     ['source: agent, ', 'ports2: x, ', 'unknown key "ports2". Did you mean "ports"?', true],
     ['destination: 10.8.0.0/24, ports', 'ports', 'destination: it is missing. Give a range', true],
-    ['[tcp 5432]', '[5432]', '"5432" is no protocol with its ports. Give text such as "tcp 1234"', true],
-    ['[tcp 5432]', '[tcp 70000]', '70000 is no port. Give a whole number from 0 to 65535'],
+    ['[tcp 5432]', '[5432]', '"5432" is not a protocol followed by its ports. Give text such as "tcp 1234"', true],
+    ['[tcp 5432]', '[tcp 70000]', '70000 is not a valid port. Give a whole number from 0 to 65535'],
     ['[tcp 5432]', '[]', 'no port is listed. List some, or "all traffic" for all.', true],
     [', purpose: Orders database', '   ', 'purpose: it is missing. Give text.', true],
     ["version: '2.12'", "version: '9.1'", 'no table serves ACM "9.1". There are tables for'],
@@ -189,7 +196,7 @@ describe('a mistake gives the file, the line and the way out', () => {
     ['prod.agent', 'prod.sshClients', '"prod.sshClients" is not set. Give the entry prod the key sshClients.'],
     ['covering: 2', 'covering: 0', '0 is out of range. Give a whole number from 1 to 1000.', true],
     ['10.21.0.0/22]', '$west]', 'has no value, and a covering needs each'],
-    ['prod.server', 'prod.sever', '"prod.sever" is no party. Did you mean "prod.server"?'],
+    ['prod.server', 'prod.sever', '"prod.sever" is not a party. Did you mean "prod.server"?'],
     [
       'prod.server',
       'sshClients',
@@ -198,8 +205,8 @@ describe('a mistake gives the file, the line and the way out', () => {
     ['reason: Support host, ', 'kind: excess, ', 'reason: it is missing. Say why', true],
     ['peer: 10.9.0.5/32, ports', 'direction: ingress, ports', "peer: it is missing. Give the rule's source", true],
     ['reason: Support', 'kind: exces, reason: Support', 'Did you mean "excess"?', true],
-    ['2027-03-31', '2027-02-30', '"2027-02-30" is no date. Give year, month and day'],
-    ['2027-03-31', '03/04/2027', '"03/04/2027" is no date.', true],
+    ['2027-03-31', '2027-02-30', '"2027-02-30" is not a valid date. Give year, month and day'],
+    ['2027-03-31', '03/04/2027', '"03/04/2027" is not a valid date.', true],
   ])('%s as %s', (right, wrong, message, isRefusedBySchema = false) => {
     const text = FIREWALL_TEXT.replace(right, () => wrong);
     const file = fileOf(text);
@@ -224,7 +231,7 @@ describe('a mistake gives the file, the line and the way out', () => {
     ['formatVersion: 1\nclusters:\n', 'line 1: it has no cluster. Add one'],
     ['clusters: { c: { platform: k3s } }', 'formatVersion is missing. A firewall file has the line'],
     ['formatVersion: 1\nvpc:\u00a0vpc-0a1b\nclusters: {}', 'Line 2 has a no-break space'],
-    ['Resources: {}', 'this is no firewall file.'],
+    ['Resources: {}', 'this is not a firewall file.'],
     [
       '{ "formatVersion": 1, "clusters": { "c": { "platform": "acm",\n"version": 2.10 } } }',
       'line 2: clusters.c.version: 2.1 is a number, not a string.',
@@ -239,7 +246,7 @@ describe('a mistake gives the file, the line and the way out', () => {
     ['ports rke2', 'it is given both a platform and --firewall. Keep one'],
     ['ports --set cni=calico', '--set: it does not go with a firewall file.'],
     ['render nftables --for agent --role agent=10.0.0.0/24', '--role: it does not go with a firewall file.'],
-    ['render nftables --for agnet', '"agnet" is no role of'],
+    ['render nftables --for agnet', '"agnet" is not a role of'],
   ])('%s with --firewall', (words, message) => {
     expect(refusal(words, '--firewall', [FIREWALL_FILE])).toContain(message);
   });

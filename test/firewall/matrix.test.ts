@@ -16,7 +16,7 @@ describe.each(FRAMEWORKS)('MatrixRules in $name', (framework) => {
     expect(groups).toMatchObject([
       { description: 'Site web (cluster-firewall)', tags: { 'cluster-firewall:role': 'web' } },
     ]);
-    expect(() => construct.securityGroup('clients')).toThrow('Test/Rules: "clients" is no role. Give one of: web.');
+    expect(() => construct.securityGroup('clients')).toThrow('Test/Rules: "clients" is not a role. Give one of: web.');
     expect(warning('missing-party')).toContain('not set: clients.');
   });
 
@@ -63,27 +63,27 @@ describe.each(FRAMEWORKS)('MatrixRules in $name', (framework) => {
   test.each<[object | ((fixture: Fixture) => object), RegExp]>([
     [
       withRow({ sources: ['cleints'] }),
-      /matrix\.flows\[1\]\.sources \("Pages"\): "cleints" is no party of the matrix\. .* web, clients\./,
+      /matrix\.flows\[1\]\.sources \("Pages"\): "cleints" is not a declared party\. .* web, clients\./,
     ],
     [withRow({ destinations: 'web' }), /matrix\.flows\[1\]\.destinations \("Pages"\): "web" is a string, not a list/],
     [withRow({ destinations: [] }), /matrix\.flows\[1\]\.destinations \("Pages"\): no party is listed/],
     [withRow({ sources: undefined }), /matrix\.flows\[1\]\.sources \("Pages"\): no party is listed/],
-    [withRow({ ports: [Ports.tcp(70000)] }), /matrix\.flows\[1\]\.ports \("Pages"\): 70000 is no port/],
+    [withRow({ ports: [Ports.tcp(70000)] }), /matrix\.flows\[1\]\.ports \("Pages"\): 70000 is not a valid port/],
     [withRow({ ports: [Ports.udpRange(9, 8)] }), /matrix\.flows\[1\]\.ports \("Pages"\): the port range 9-8 ends/],
     [withRow({ ports: [443] }), /matrix\.flows\[1\]\.ports \("Pages"\): 443 is a number, not a Ports/],
     [withRow({ ports: [] }), /matrix\.flows\[1\]\.ports \("Pages"\): no port is listed/],
     [withRow({ purpose: '' }), /matrix\.flows\[1\]\.purpose: "" is empty/],
     [
       withRow({ option: 'tls' }),
-      /matrix\.flows\[1\]\.option \("Pages"\): "tls" is no option of the matrix\. Declare it there\./,
+      /matrix\.flows\[1\]\.option \("Pages"\): "tls" is not a declared option\. Declare it in the matrix\./,
     ],
-    [withRow({ versions: ['1.0'] }), /matrix\.flows\[1\]\.versions \("Pages"\): "1\.0" is no version of the matrix/],
+    [withRow({ versions: ['1.0'] }), /matrix\.flows\[1\]\.versions \("Pages"\): "1\.0" is not a declared version/],
     [withRow({ oneWay: 'yes' }), /matrix\.flows\[1\]\.oneWay \("Pages"\): "yes" is a string, not a boolean/],
     [withRow({ from: ['web'] }), /matrix\.flows\[1\]\.from: unknown key "from"\. .*sources/],
     [withMatrix({ flows: [null] }), /matrix\.flows\[0\]: it is null, not an object/],
     [withMatrix({ flows: [] }), /matrix\.flows: no flow is listed/],
     [withMatrix({ roles: [] }), /matrix\.roles: no role is listed/],
-    [withMatrix({ roles: ['web', 'a/b'] }), /matrix\.roles: "a\/b" is no name\. Give a letter/],
+    [withMatrix({ roles: ['web', 'a/b'] }), /matrix\.roles: "a\/b" is not a valid name\. Give a letter/],
     [withMatrix({ roles: ['constructor'] }), /matrix\.roles: "constructor" is reserved/],
     [withMatrix({ roles: ['web', 'clients'] }), /matrix\.outsideParties: "clients" is declared twice/],
     [withMatrix({ options: ['web'] }), /matrix\.options: "web" is declared twice/],
@@ -91,15 +91,15 @@ describe.each(FRAMEWORKS)('MatrixRules in $name', (framework) => {
       withMatrix({ optionalParties: ['sshClients'] }),
       /matrix\.optionalParties: "sshClients" is a prop of every construct/,
     ],
-    [withMatrix({ versions: [3.1] }), /matrix\.versions: 3\.1 is no version\. Give major\.minor as text/],
-    [withMatrix({ versions: ['1.2.3'] }), /matrix\.versions: "1\.2\.3" is no version/],
+    [withMatrix({ versions: [3.1] }), /matrix\.versions: 3\.1 is not a valid version\. Give major\.minor as text/],
+    [withMatrix({ versions: ['1.2.3'] }), /matrix\.versions: "1\.2\.3" is not a valid version/],
     [withMatrix({ name: 'Café' }), /matrix\.name: "Café" has "é", which EC2 refuses/],
-    [withMatrix({ name: 'x'.repeat(129) }), /matrix\.name: .* is no name\. Give plain text of 1 to 128/],
+    [withMatrix({ name: 'x'.repeat(129) }), /matrix\.name: .* is not a valid name\. Give plain text of 1 to 128/],
     [withMatrix({ name: undefined }), /matrix\.name: it is missing/],
-    [(fixture) => withMatrix({ name: fixture.parameter('Name') }), /matrix\.name: .*(is no name|EC2 refuses)/],
+    [(fixture) => withMatrix({ name: fixture.parameter('Name') }), /matrix\.name: .*(is not a valid name|EC2 refuses)/],
     [{}, /matrix is not set/],
     [{ matrix: site, parties: { db: Hosts.none() } }, /parties\.db: unknown party "db"\. .*clients, web/],
-    [{ matrix: site, parties: { web: '10.0.0.0/8' } }, /parties\.web: "10\.0\.0\.0\/8" is no host set/],
+    [{ matrix: site, parties: { web: '10.0.0.0/8' } }, /parties\.web: "10\.0\.0\.0\/8" is not a HostSet/],
     [
       { matrix: site, clients: Hosts.none() },
       /clients: a matrix takes its parties in a map\. Write parties: \{ clients:/,

@@ -31,17 +31,17 @@ describe('options', () => {
     [
       'Rke2Rules',
       { encapsulation: Encapsulation.GENEVE },
-      /encapsulation: "geneve" is no choice with cni "canal".* Give one of "vxlan"\./,
+      /encapsulation: "geneve" is not a valid choice with cni "canal".* Give one of "vxlan"\./,
     ],
     [
       'K3sRules',
       { encapsulation: Encapsulation.IP_IN_IP },
-      /encapsulation: "ip-in-ip" is no choice with cni "flannel"/,
+      /encapsulation: "ip-in-ip" is not a valid choice with cni "flannel"/,
     ],
     [
       'K3sRules',
       { cni: Cni.CALICO, encryption: Encryption.IPSEC },
-      /encryption: "ipsec" is no choice with cni "calico"/,
+      /encryption: "ipsec" is not a valid choice with cni "calico"/,
     ],
     ['Rke2Rules', { bgp: true }, /bgp: true does not apply with cni "canal"\. Remove it, or set cni "calico"\. \[/],
     [
@@ -52,9 +52,9 @@ describe('options', () => {
     [
       'Rke2Rules',
       { cni: 'weave' },
-      /cni: "weave" is no choice\. Give one of "canal", "calico", "cilium", "flannel", "none"/,
+      /cni: "weave" is not a valid choice\. Give one of "canal", "calico", "cilium", "flannel", "none"/,
     ],
-    ['Rke2Rules', { cni: 'toString' }, /cni: "toString" is no choice/],
+    ['Rke2Rules', { cni: 'toString' }, /cni: "toString" is not a valid choice/],
     ['Rke2Rules', { cni: null }, /cni: it is null, not a string/],
     ['Rke2Rules', { embeddedEtcd: true }, /embeddedEtcd: unknown prop "embeddedEtcd"\. Remove it, or use/],
     [
@@ -74,7 +74,11 @@ describe('options', () => {
       /windowsNodes: true does not apply with cni "canal"\. Remove it, or set cni "flannel"/,
     ],
     ['SubmarinerRules', { nattPort: 65536 }, /nattPort: 65536 is out of range/],
-    ['SubmarinerRules', { cableDriver: 'ipsec' }, /cableDriver: "ipsec" is no choice\. Give one of "libreswan"/],
+    [
+      'SubmarinerRules',
+      { cableDriver: 'ipsec' },
+      /cableDriver: "ipsec" is not a valid choice\. Give one of "libreswan"/,
+    ],
     ['SubmarinerRules', { version: '2.6' }, /version: no table serves Submariner "2\.6".* ACM 2\.6 has 0\.13/],
     [
       'RancherClusterRules',

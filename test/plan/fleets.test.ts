@@ -96,10 +96,10 @@ describe('fleets', () => {
       [2.5, ['192.0.2.1'], 'maxRanges: 2.5 is not a whole number'],
       [1001, ['192.0.2.1'], 'maxRanges: 1001 is out of range'],
       ['25', ['192.0.2.1'], 'maxRanges: "25" is a string, not a number'],
-      [25, '192.0.2.1', '"192.0.2.1" is no list'],
+      [25, '192.0.2.1', '"192.0.2.1" is not a list'],
       [25, [['192.0.2.1']], 'it is a list, not a string'],
       [25, ['192.0.2.1/24'], '"192.0.2.1/24" has host bits set'],
-      [25, ['192.0.02.1'], '"192.0.02.1" is no address range'],
+      [25, ['192.0.02.1'], '"192.0.02.1" is not a valid address range'],
     ])('refuses %j and %j', (maxRanges, cidrs, message) => {
       expect(() => hub({ spokes: Hosts.covering(maxRanges, cidrs) })).toThrow(
         `Test/Rules: spokes${message.startsWith('maxRanges') ? '.' : ': '}${message}`,

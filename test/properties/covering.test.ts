@@ -62,7 +62,7 @@ test.each(['10.7.0.0/24', '0.0.0.0/0', '2001:db8::/32'])(
   },
 );
 
-test('the coverings that a quota error proposes fit, and admit what it says', () => {
+test('the coverings that a quota error proposes fit, and allow what it says', () => {
   const { Hosts } = core.lib;
   const fleets = fc.record({
     ingressClients: rangesIn('172.24.0.0/16', 90),
@@ -105,7 +105,7 @@ test('the coverings that a quota error proposes fit, and admit what it says', ()
           }
           return;
         } catch (error) {
-          const calls = [...String(error).matchAll(/of (\w+) as Hosts\.covering\((\d+), .*? admit (.*?)(?: too)?\. /g)];
+          const calls = [...String(error).matchAll(/of (\w+) as Hosts\.covering\((\d+), .*? allow (.*?)(?: too)?\. /g)];
           if (calls.length === 0 || calls.some(([, name]) => name in maxRanges)) throw error;
           for (const [, name, count, others] of calls) [maxRanges[name], admitted[name]] = [Number(count), others];
         }

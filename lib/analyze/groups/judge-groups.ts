@@ -12,6 +12,7 @@ import { type BlockedFlows, blockedFlowsAt } from './blocked';
 import {
   type ClusterGroup,
   creatorOf,
+  neededIfPeerIsAbsentGroup,
   opensOutbound,
   relatedEnds,
   rulesToExplain,
@@ -53,7 +54,9 @@ function excessIn(
   return rules.flatMap((rule) => {
     if (firewall.guesses.rules.has(rule)) return [];
     const uses = possibleUses.get(rule)?.map(({ set }) => set) ?? [];
-    const rest = unexplainedPart(rule, relatedEnds(ends, rule)).flatMap((set) => blockedPart(set, uses));
+    const related = relatedEnds(ends, rule);
+    const maybeNeeded = [...uses, ...neededIfPeerIsAbsentGroup(firewall, rule, related)];
+    const rest = unexplainedPart(rule, related).flatMap((set) => blockedPart(set, maybeNeeded));
     return rest.length > 0 ? unexplained.findingFor(rule, rest, opensOutbound(rule)) : [];
   });
 }

@@ -74,6 +74,20 @@ export function unexplainedPart(rule: Rule, ends: readonly FlowEnd[]): PacketSet
   return blockedPart(packetSetOf(rule), needed);
 }
 
+/**
+ * A rule may name a group that the files lack. If a party's group is lacking too, they may be the same group. That
+ * party has an `unknown` finding, so the rule is not reported as well.
+ */
+export function neededIfPeerIsAbsentGroup(
+  { inventory, partyKeys }: PlacedFirewall,
+  rule: Rule,
+  ends: readonly FlowEnd[],
+): PacketSet[] {
+  const { kind, name } = rule.peer;
+  if (kind !== 'group' || partyKeys.has(name.key) || inventory.groups.find(name)?.isDescribed) return [];
+  return ends.filter(({ far }) => far.absentGroups.length > 0).flatMap((end) => allowedBy(end, rule, EVERYWHERE));
+}
+
 /** A flow's packets with these addresses, in the address family of the rule. */
 export function allowedBy({ flow }: FlowEnd, { peer }: Rule, addresses: Addresses): PacketSet[] {
   return trafficsFor(flow, peer.cidr?.family).map((traffic) => ({ packets: packetsOf(traffic), addresses }));

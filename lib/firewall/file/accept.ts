@@ -74,7 +74,7 @@ function groupPlaces(
   const asParty = scope.placesOf(text, item);
   if (asParty) return asParty;
   const siblings = parties.filter(({ cluster }) => text.startsWith(`${cluster.path}.`)).map(({ fullName }) => fullName);
-  if (siblings.length > 0) fail('unknown-party', item, `${quote(text)} is no party. ${suggest(text, siblings)}`);
+  if (siblings.length > 0) fail('unknown-party', item, `${quote(text)} is not a party. ${suggest(text, siblings)}`);
   if (hosts.definitions.some(({ key }) => key === text)) return hosts.read(item, scope);
   const name = hosts.variables.text(item);
   return [{ kind: 'group', group: { id: () => name, path: name, outbound: 'unknown' } }];
@@ -98,7 +98,7 @@ function choiceAt<T extends string>(value: FileValue, choices: readonly T[]): T 
   const text = textOf(value);
   return (
     choices.find((choice) => choice === text.toLowerCase()) ??
-    fail('bad-value', value, `${quote(text)} is no choice. ${suggest(text, choices)}`)
+    fail('bad-value', value, `${quote(text)} is not a valid choice. ${suggest(text, choices)}`)
   );
 }
 
@@ -106,5 +106,9 @@ function readDate(value: FileValue): string {
   const text = typeof value.value === 'string' ? value.value.trim() : '';
   // The 30th of February would come back as a day of March.
   if (/^\d{4}-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.startsWith(text)) return text;
-  return fail('bad-value', value, `${quote(value.value)} is no date. Give year, month and day, such as 2027-03-31.`);
+  return fail(
+    'bad-value',
+    value,
+    `${quote(value.value)} is not a valid date. Give year, month and day, such as 2027-03-31.`,
+  );
 }

@@ -1,6 +1,7 @@
 // The hosts that a firewall file writes as a mapping, such as `{ group: sg-0abc }`.
 import type { FileValue } from '../../files/file-value';
 import type { Family } from '../../model/cidr';
+import { unique } from '../../model/collections';
 import { fail } from '../../model/errors';
 import type { Place, RangeText } from '../../model/host-set';
 import { parseTyped } from '../notation';
@@ -73,7 +74,10 @@ export function readHostForm(form: FileValue, variables: Variables): Place[] {
 
 function refuseForm(form: FileValue): never {
   const names = Object.keys(FORMS);
-  refuseUnknownKeys(form, form.value, [...names, ...Object.values(FORMS).flatMap(({ otherKeys }) => otherKeys)]);
+  if (form.field.hasAny('Ref'))
+    fail('bad-hosts', form, 'a firewall file has no !Ref. Write $ and the name of the parameter or resource.');
+  const otherKeys = Object.values(FORMS).flatMap((each) => each.otherKeys);
+  refuseUnknownKeys(form, form.value, unique([...names, ...otherKeys]));
   return fail(
     'bad-hosts',
     form,
@@ -85,7 +89,7 @@ function rangesAt(value: FileValue, variables: Variables, family?: Family): Rang
   return value.items().flatMap((item) => variables.texts(item).map((text) => ({ text, family })));
 }
 
-/** The validator refuses what is no number. */
+/** The validator refuses what is not a number. */
 function numberAt(form: FileValue, key: string): number {
   return parseTyped(form.at(key).value) as number;
 }

@@ -37,7 +37,7 @@ export class HostsReader {
     this.named = new Map(membersOf(file.root.at('hosts')).map((value) => [value.key, value]));
     for (const [name, value] of this.named) {
       if (!HOSTS_NAME.test(name))
-        fail('bad-hosts', value, `${quote(name)} is no name. Give a letter and then letters, digits, - or _.`);
+        fail('bad-hosts', value, `${quote(name)} is not a valid name. Give a letter and then letters, digits, - or _.`);
       if (KEYWORDS.has(name.toLowerCase()))
         fail('bad-hosts', value, `${quote(name)} has a meaning of its own. Choose another name.`);
     }
@@ -109,7 +109,10 @@ export class HostsReader {
     ].find(({ prefix }) => text.startsWith(prefix) && text.length < 40);
     const closest = closestTo(text, [...this.named.keys(), ...scope.names(), ...KEYWORDS.keys()]);
     const wayOut =
-      form?.advice ?? (closest === undefined ? `Give ${WAYS_TO_WRITE}.` : `Did you mean ${quote(closest)}?`);
-    return fail('bad-hosts', at, `${quote(text)} is no range, no name from hosts and no party. ${wayOut}`);
+      form?.advice ??
+      (closest === undefined
+        ? `Give ${WAYS_TO_WRITE}.`
+        : `Did you mean ${quote(closest)}? If it is a security group's name, write { group: NAME }.`);
+    return fail('bad-hosts', at, `${quote(text)} is not an address range, a name under hosts, or a party. ${wayOut}`);
   }
 }

@@ -26,7 +26,7 @@ export function isFirewallFile(document: Field): boolean {
 export function openFirewallFile(document: Field): FirewallFile {
   const root = new FileValue(document);
   if (!isMapping(root.value) || !isFirewallFile(document))
-    fail('bad-content', root, 'this is no firewall file. Give one that has "formatVersion: 1" and "clusters:".');
+    fail('bad-content', root, 'this is not a firewall file. Give one that has "formatVersion: 1" and "clusters:".');
   refuseUnknownKeys(root, root.value, SECTIONS);
   checkFormatVersion(root.at('formatVersion'), root.at('formatVersion').value, 'firewall file');
   const stack = root.at('stack');

@@ -22,7 +22,7 @@ export class Variables {
     if (!text.startsWith('$')) return [text];
     const [, braced, bare] =
       VARIABLE.exec(text) ??
-      fail('bad-hosts', value, `${quote(text)} is no variable. Write $ and one name, such as $vpc_id.`);
+      fail('bad-hosts', value, `${quote(text)} is not a valid variable. Write $ and one name, such as $vpc_id.`);
     const name = qualified(this.file, braced ?? bare);
     return this.valuesOf(name) ?? [variableText(name)];
   }

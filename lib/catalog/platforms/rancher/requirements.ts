@@ -72,7 +72,7 @@ export class RancherServerRequirements {
         fail(
           'bad-value',
           `${where}: ${name}`,
-          `${quote(count)} is no count. Give a whole number from 0 up, not a string or a token.`,
+          `${quote(count)} is not a valid count. Give a whole number from 0 up, not a string or a token.`,
         );
       }
     }
