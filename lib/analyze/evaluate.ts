@@ -20,6 +20,7 @@ export interface Evaluation<T> {
 /** The part of `wanted` that is not allowed. The first rule that matches a packet decides, and without one it is blocked. */
 export function blockedPart(wanted: PacketSet, allRules: readonly Matcher[]): PacketSet[] {
   const rules = allRules.filter(({ packets }) => overlap(packets, wanted.packets));
+  if (rules.length === 0) return wanted.addresses.length > 0 ? [wanted] : [];
   const { start: first, end: last } = wanted.packets;
   const inner = rules
     .flatMap(({ packets }) => [packets.start, packets.end])

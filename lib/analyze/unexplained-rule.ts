@@ -17,6 +17,9 @@ import {
   trafficsFor,
 } from './placing/placed-firewall';
 
+/** They take long to work out, and a party may have thousands of groups. */
+const DISABLED_ENDS = new WeakMap<PlacedParty, readonly FlowEnd<DisabledFlow>[]>();
+
 /** Makes the findings for the rules of one security group or ACL. */
 export class UnexplainedRules {
   private readonly ends: readonly FlowEnd[];
@@ -37,6 +40,7 @@ export class UnexplainedRules {
     const spans = joined(rest.map(({ packets }) => packets));
     const isWhole = spans.some((span) => encloses(span, packetsOf(traffic)));
     const unexplained = isWhole ? undefined : hasPorts(traffic) ? spans.map((span) => partOf(traffic, span)) : [];
+    const { documentedFor, candidate, options } = this.hintsFor(rule, rest);
     return {
       kind: rule.uncertainty || !peer.name.isResolved ? 'unknown' : 'excess',
       resources: [this.resource],
@@ -46,7 +50,7 @@ export class UnexplainedRules {
       traffic,
       extent: { sets: rest, peerKeys: [peer.name.key], hasAddresses: peer.cidr !== undefined },
       isOpenToWorld: direction === 'in' && isWorldwide(peer.cidr),
-      cause: { type: 'unexplainedRule', rule, unexplained, opensClosedOutbound, ...this.hintsFor(rule, rest) },
+      cause: { type: 'unexplainedRule', rule, unexplained, opensClosedOutbound, documentedFor, candidate, options },
       at,
     };
   }
@@ -61,7 +65,7 @@ export class UnexplainedRules {
       rest.some(({ packets }) => touches(end, packets)) &&
       trafficsFor(end.flow).some((each) => each.protocol === traffic.protocol && covers(each, traffic));
     const ends = this.ends.filter(fits);
-    this.disabledEnds ??= this.findDisabledEnds();
+    this.disabledEnds ??= this.parties.flatMap((party) => disabledEndsAt(this.firewall, party));
     const options = ends.length > 0 ? [] : this.disabledEnds.filter(fits).map(({ flow }) => flow.needs);
     return {
       documentedFor: unique(ends.map(({ far }) => far).filter(({ isPlaced }) => isPlaced)),
@@ -69,11 +73,15 @@ export class UnexplainedRules {
       options: uniqueBy(options, (needs) => JSON.stringify(needs)),
     };
   }
+}
 
-  private findDisabledEnds(): FlowEnd<DisabledFlow>[] {
-    return this.firewall.clusters
-      .filter(({ cluster }) => this.parties.some((party) => party.cluster === cluster))
-      .flatMap(({ cluster, parties }) => endsOf(cluster.table.disabledFlows(), parties))
-      .filter(({ near }) => this.parties.includes(near));
+/** The ends at a party of the flows that other option values would add. */
+function disabledEndsAt({ clusters }: PlacedFirewall, party: PlacedParty): readonly FlowEnd<DisabledFlow>[] {
+  let ends = DISABLED_ENDS.get(party);
+  if (!ends) {
+    const parties = clusters.find(({ cluster }) => cluster === party.cluster)?.parties ?? [];
+    ends = endsOf(party.cluster.table.disabledFlows(), parties).filter(({ near }) => near === party);
+    DISABLED_ENDS.set(party, ends);
   }
+  return ends;
 }

@@ -61,7 +61,11 @@ export function check(words: readonly string[]): Outcome {
     ),
     warnings: [
       ...job.warnings,
-      ...(skipped.length > 0 ? [`Skipped, as no template, plan, dump or firewall file: ${listSome(skipped)}.`] : []),
+      ...(skipped.length > 0
+        ? [
+            `These files were skipped, because they are not templates, plans, AWS CLI output or firewall files: ${listSome(skipped)}.`,
+          ]
+        : []),
       ...(isText ? [] : notesOf(verdict)),
     ],
     status: Number(verdict.findings.some((finding) => failing.includes(severityOf(finding)))),

@@ -38,7 +38,8 @@ export class PlaceReader {
     // No group can hold more ranges than that, and the work grows with the number.
     readInteger(where.at(isCode ? 'maxRanges' : 'covering'), maxRanges, 1, HIGHEST_QUOTAS.rulesPerGroup);
     const listed: Cidr[] = [];
-    for (const [index, text] of texts.entries()) {
+    for (let index = 0; index < texts.length; index++) {
+      const text = texts[index];
       const at = isCode ? where : where.at('cidrs').at(index);
       const range = this.range(at, { text });
       if (range && isKnown(range)) listed.push(range);
