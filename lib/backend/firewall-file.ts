@@ -42,7 +42,7 @@ export function saveFirewallFile(
       if (stackPath === stack.node.path) return { value: output.resolve(text, stack) };
       const home = stack.node.root.node.findAll().find(({ node }) => node.path === stackPath);
       const resolver = home ? output.stackToResolveIn(home) : stack;
-      const other = relative(dirname(file), output.templateOf(resolver)).replaceAll(sep, '/');
+      const other = relative(dirname(file), output.templateOf(resolver)).split(sep).join('/');
       return { value: output.resolve(text, resolver), template: other };
     };
     return { key, isIpv6: identifyRange(stack.node.path, { text }, app).kind === 'ipv6', reference };
