@@ -3,7 +3,7 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as library from 'cluster-firewall';
 import { CDK, PACKAGES, tarballOf } from '../../scripts/packages/list';
-import { ROOT } from '../../scripts/project';
+import { MANIFEST, ROOT } from '../../scripts/project';
 import { blocksOf, PAGES } from '../support/manual';
 import { compileIn } from './support/typescript';
 import { attempt, projectWith, sh, specsOf } from './support/user';
@@ -94,7 +94,7 @@ describe('the samples of', () => {
   const pages = PAGES.filter((page) => !guides.includes(page) && samplesOf(page).length > 0);
   let project: string;
   beforeAll(() => {
-    project = projectWith(tarballOf(CDK), ...specsOf(peersOf(CDK)));
+    project = projectWith(tarballOf(CDK), ...specsOf({ ...peersOf(CDK), tsx: MANIFEST.devDependencies.tsx }));
     cpSync(join(ROOT, 'examples/files'), join(project, 'examples/files'), { recursive: true });
     saveAndCompile(pages.flatMap(samplesOf), project);
   });
