@@ -72,6 +72,17 @@ describe.each(FRAMEWORKS)('in $name', (framework) => {
       }
     });
 
+    test('the call that the report ends with writes the same rules again', () => {
+      const report = command('check', [fileOf(groupsAlone.raw)], flagsOf(program)).output;
+      // The call is the same text for each framework. The tests below run one in the framework itself.
+      expect(synthCall(core, callOf(report)).lines).toEqual(
+        output.lines.map((line) => line.replaceAll('Cluster.', '')).sort(),
+      );
+    });
+
+    // Once a template is read, the framework makes no difference. So the frameworks take turns for the other tests.
+    if (FRAMEWORKS[TABLE_NAMES.indexOf(name) % FRAMEWORKS.length] !== framework) return;
+
     test('each rule and entry that is taken away is missed, unless another does its job', () => {
       const intent = new Intent(program);
       const without = <T>(items: T[], item: T) => items.filter((each) => each !== item);
@@ -136,14 +147,6 @@ describe.each(FRAMEWORKS)('in $name', (framework) => {
         expect(checked([withRule(groupsAlone, group.id, each)], flagsOf(program))).toEqual([line(group.id)]);
         expect(checked([withEntry(withOnlyAcls(output, acl), acl.id, each)], flagsOf(program))).toEqual([line(acl.id)]);
       }
-    });
-
-    test('the call that the report ends with writes the same rules again', () => {
-      const report = command('check', [fileOf(groupsAlone.raw)], flagsOf(program)).output;
-      // The call is the same text for each framework. The tests below run one in the framework itself.
-      expect(synthCall(core, callOf(report)).lines).toEqual(
-        output.lines.map((line) => line.replaceAll('Cluster.', '')).sort(),
-      );
     });
   });
 

@@ -1,10 +1,12 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import Ajv from 'ajv';
+import { bundle } from '../../scripts/bundle';
 import { MANIFEST, readJson, ROOT } from '../../scripts/project';
 import { dump, PLACED, QUERIES, tcp, template } from '../support/by-hand';
 import { command, fileOf } from '../support/command';
+import { emptyFolder } from '../support/scratch';
 
 const EXAMPLE = 'examples/files/k3s-by-hand.yaml';
 const FLAGS = '--platform k3s --role server=Servers,Nodes --role agent=Nodes';
@@ -81,12 +83,11 @@ describe('SARIF', () => {
 });
 
 test('as a process, it reads standard input, exits with 0, 1 or 2, and prints no stack trace', () => {
+  const folder = emptyFolder();
+  for (const name of ['lib', 'node_modules', 'package.json']) symlinkSync(join(ROOT, name), join(folder, name));
+  bundle(folder, ['cli/main']);
   const run = (input: string, ...args: string[]) =>
-    spawnSync(process.execPath, ['--import', 'tsx', 'lib/cli/main.ts', ...args], {
-      cwd: ROOT,
-      input,
-      encoding: 'utf8',
-    });
+    spawnSync(process.execPath, ['dist/cli/main.js', ...args], { cwd: folder, input, encoding: 'utf8' });
   const results = [JSON.stringify(dump()), JSON.stringify(dump([])), '{'].map((input) =>
     run(input, 'check', '-', ...PLACED),
   );

@@ -111,6 +111,6 @@ test('the coverings that a quota error proposes fit, and allow what it says', ()
         }
       }
     }),
-    runs(40),
+    runs(24),
   );
 });

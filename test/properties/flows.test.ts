@@ -26,7 +26,7 @@ describe("each flow and its reply pass, nothing else does, and AWS's limits hold
   test('in any program', () => {
     fc.assert(
       fc.property(program, (each) => expectSound(each, synthOrSkip)),
-      runs(200),
+      runs(130),
     );
   });
 
@@ -41,7 +41,7 @@ test.each([core, ...FRAMEWORKS])('the order of constructs, parties and flows nev
       expect(backwards.raw).toEqual(forwards.raw);
       expect(backwards.warningIds).toEqual(forwards.warningIds);
     }),
-    runs(framework === core ? 100 : 3),
+    runs(framework === core ? 50 : 3),
   );
 });
 

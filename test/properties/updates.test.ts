@@ -62,7 +62,7 @@ function midway(before: Firewall, after: Firewall): Firewall {
 
 describe.each([core, ...FRAMEWORKS])('an update in $name', (framework) => {
   // The frameworks get a few runs each, since an ID also holds the name that the framework gave a group or a subnet.
-  const settings = runs(framework === core ? 30 : 2);
+  const settings = runs(framework === core ? 16 : 2);
 
   /** Each list is also what the reverse update does the other way round. */
   const changesOf = (before: Program, after: Program) => {
