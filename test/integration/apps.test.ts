@@ -161,7 +161,7 @@ test.each(FRAMEWORKS)(
           expectFound('excess', aclLeaks(intent, withEntries([wider])), withWiderEntry(output, acl, entry, way));
         },
       ),
-      runs(10),
+      runs(25),
     );
     expect(Math.min(found.missing, found.excess)).toBeGreaterThan(5);
   },
