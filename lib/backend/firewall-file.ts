@@ -35,12 +35,15 @@ export function saveFirewallFile(
     return;
   }
 
+  // Only a reference to another stack needs the app's whole tree.
+  let constructsByPath: ReadonlyMap<string, IConstruct> | undefined;
   const describe: SynthesizedStack['describe'] = (text) => {
     const { text: literal, key, isLiteral, stackPath = stack.node.path } = identify(text, app);
     if (isLiteral) return { literal };
     const reference = (): { value: unknown; template?: string } => {
       if (stackPath === stack.node.path) return { value: output.resolve(text, stack) };
-      const home = stack.node.root.node.findAll().find(({ node }) => node.path === stackPath);
+      constructsByPath ??= new Map(stack.node.root.node.findAll().map((each) => [each.node.path, each]));
+      const home = constructsByPath.get(stackPath);
       const resolver = home ? output.stackToResolveIn(home) : stack;
       const other = relative(dirname(file), output.templateOf(resolver)).split(sep).join('/');
       return { value: output.resolve(text, resolver), template: other };

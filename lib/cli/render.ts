@@ -10,6 +10,7 @@ import { findParty, tablePartiesOf } from '../firewall/party-name';
 import { readPlatformName } from '../firewall/platform-name';
 import type { Cluster } from '../model/cluster';
 import { fail, quote } from '../model/errors';
+import { labelOf } from '../model/firewall';
 import { readCidr } from '../model/range-text';
 import { suggest } from '../model/suggest';
 import { ownRolesOf } from '../model/table';
@@ -39,7 +40,7 @@ function renderHost(words: readonly string[], write: (firewall: HostFirewall) =>
   const roles = tablePartiesOf(clusters).filter(({ cluster, name }) =>
     ownRolesOf(cluster.table.platform).includes(name),
   );
-  const names = roles.map(({ cluster, name, fullName }) => (cluster.notation === 'flags' ? name : fullName));
+  const names = roles.map(labelOf);
   const word = args.required('for', `one of: ${names.join(', ')}`);
   const { cluster, name: role } =
     findParty('--for', word, roles) ??

@@ -4,7 +4,7 @@ import { byAddress, type Cidr, contains } from '../model/cidr';
 import type { Cluster, ClusterFlow } from '../model/cluster';
 import { groupBy, unique } from '../model/collections';
 import { fail } from '../model/errors';
-import { fullPartyName } from '../model/firewall';
+import { labelOf } from '../model/firewall';
 import { inFamily } from '../model/icmp';
 import { knownCidrs } from '../model/range-text';
 import { ALL_TRAFFIC, covers, describeTraffic, type Traffic, trafficKey, trafficOf } from '../model/traffic';
@@ -84,7 +84,7 @@ export function hostFirewall(
     ? 'Give --role sshClients=RANGES, or --role sshClients=none'
     : `Give ${cluster.path} the key sshClients, with ranges or with none`;
   return {
-    title: `${cluster.table.title}, ${labelOf(cluster, role)}`,
+    title: `${cluster.table.title}, ${labelOf({ cluster, name: role })}`,
     openings,
     warnings: [
       ...warningsOf(inbound, openings, isFlags),
@@ -102,7 +102,7 @@ function flowsTo({ table, flows }: Cluster, party: string): ClusterFlow[] {
 
 function inboundOf(cluster: Cluster, flow: ClusterFlow, addresses: HostAddresses): Inbound {
   const { source, nodeLocal } = flow;
-  const about = { cluster, flow, label: labelOf(cluster, source) };
+  const about = { cluster, flow, label: labelOf({ cluster, name: source }) };
   const party = cluster.parties.find(({ name }) => name === source);
   const isOmitted = cluster.omittedParties.includes(source);
   const { ranges = [], isComplete = true } = party ? addresses.of(party) : {};
@@ -127,10 +127,6 @@ function warningsOf(inbound: readonly Inbound[], openings: readonly Opening[], i
         "Say which subnets a group's instances are in, as { subnet: ID, cidr: RANGE }.",
     open.length > 0 && `Open to the world: ${unique(open.map(({ traffic }) => describeTraffic(traffic))).join(', ')}.`,
   ].filter((text): text is string => Boolean(text));
-}
-
-function labelOf({ notation, path }: Cluster, party: string): string {
-  return notation === 'flags' ? party : fullPartyName(path, party);
 }
 
 function trafficFrom({ cluster, flow }: Inbound, { family, text }: Cidr): Traffic {

@@ -56,6 +56,11 @@ export function fullPartyName(clusterPath: string, party: string): string {
   return `${clusterPath}.${party}`;
 }
 
+/** A party as the user wrote it: `agent` with flags, and `prod.agent` with a firewall file. */
+export function labelOf({ cluster, name }: { readonly cluster: Cluster; readonly name: string }): string {
+  return cluster.notation === 'flags' ? name : fullPartyName(cluster.path, name);
+}
+
 /** How a firewall file's `$name` is held: as the text that the planner takes for a value known only at deployment. */
 export function variableText(name: string): string {
   return `\${${name}}`;

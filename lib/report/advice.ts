@@ -2,18 +2,13 @@
 import type { PlacedParty } from '../analyze/placing/placed-firewall';
 import type { Cluster } from '../model/cluster';
 import { unique } from '../model/collections';
-import { fullPartyName } from '../model/firewall';
+import { labelOf } from '../model/firewall';
 import type { Condition } from '../model/matrix';
 import { listSome } from '../model/suggest';
 
 export const RESOLVE_IT = 'Give the value with --parameter NAME=VALUE, or check what is deployed instead.';
 export const ADD_THE_REST = 'Add the file that has the other rules, or check what is deployed instead.';
 export const ADD_SUBNETS = 'Add the output of aws ec2 describe-subnets, or give --parameter NAME=VALUE.';
-
-/** `agent` with flags, and `prod.agent` with a firewall file. */
-export function labelOf({ cluster, name }: Pick<PlacedParty, 'cluster' | 'name'>): string {
-  return cluster.notation === 'flags' ? name : fullPartyName(cluster.path, name);
-}
 
 /** `--role sshClients=192.0.2.0/24`, or `in prod, set sshClients to 192.0.2.0/24`. */
 export function howToPlace({ cluster, name }: PlacedParty, where: string): string {

@@ -2,9 +2,10 @@
 import type { BlockedFlow, Finding, Severity, UnexplainedRule } from '../analyze/finding';
 import { isNobody, type PlacedParty } from '../analyze/placing/placed-firewall';
 import { quote } from '../model/errors';
+import { labelOf } from '../model/firewall';
 import { listSome } from '../model/suggest';
 import { describeTraffic, type Direction, type Traffic } from '../model/traffic';
-import { ADD_SUBNETS, ADD_THE_REST, describeOptions, howToAddSubnets, howToPlace, labelOf, RESOLVE_IT } from './advice';
+import { ADD_SUBNETS, ADD_THE_REST, describeOptions, howToAddSubnets, howToPlace, RESOLVE_IT } from './advice';
 import { describeDoubt, describeFileGap, describeGap } from './uncertainty';
 
 export interface FindingText {

@@ -1,8 +1,8 @@
 // What a report says beside its findings.
 import type { Verdict } from '../analyze/check';
 import type { Note } from '../analyze/finding';
+import { labelOf } from '../model/firewall';
 import { listSome } from '../model/suggest';
-import { labelOf } from './advice';
 
 export function notesOf({ judgements, expired, unused }: Verdict): string[] {
   return [

@@ -6,7 +6,7 @@ import { type Direction, hasPorts } from '../../model/traffic';
 import { blockedBasics, openFamiliesOf } from '../basics';
 import { type Finding, incompleteFindings } from '../finding';
 import { opensOutbound } from '../groups/unexplained';
-import { isPartial, type PlacedFirewall, type PlacedParty } from '../placing/placed-firewall';
+import { isPartial, type PlacedFirewall } from '../placing/placed-firewall';
 import { hasConstructsGroups } from '../placing/tagged-groups';
 import { UnexplainedRules } from '../unexplained-rule';
 import { blockedFlowsIn } from './blocked';
@@ -29,12 +29,11 @@ export function judgeAcls(firewall: PlacedFirewall): AclVerdict {
     ({ acl, hasRole }) => trustsConstruct && !hasRole && fractionGeneratedByLibrary(acl) === 1,
   );
   const findings = acls.flatMap((judged) => {
-    const { acl, subnets, hasRole } = judged;
-    const parties = unique(subnets.flatMap(({ inside, maybeInside }) => [...inside, ...maybeInside]));
+    const { acl, subnets, parties, hasRole } = judged;
     return [
       ...subnets.flatMap((home) => blockedFlowsIn(firewall, acl, home)),
       ...(hasRole ? excessIn(firewall, judged) : []),
-      ...blockedBasicsIn(judged, parties),
+      ...blockedBasicsIn(judged),
       ...(skipped.includes(judged) ? [] : subnets.flatMap((home) => unknownsAbout(acl, home))),
       ...incompleteFindings(acl, parties),
     ];
@@ -47,9 +46,9 @@ export function judgeAcls(firewall: PlacedFirewall): AclVerdict {
 }
 
 function excessIn(firewall: PlacedFirewall, judged: JudgedAcl): Finding[] {
-  const { acl, owners } = judged;
+  const { acl, parties, owners } = judged;
   const purposes = new AclPurposes(firewall, judged);
-  const unexplained = new UnexplainedRules(firewall, acl, purposes.parties);
+  const unexplained = new UnexplainedRules(firewall, acl, parties);
   const entries = acl.rules.filter(({ allows }) => allows);
   // A direction that only allows everything leaves the work to the security groups, unless a cluster asked for more.
   const isLeftToGroups = (direction: Direction): boolean =>
@@ -61,7 +60,7 @@ function excessIn(firewall: PlacedFirewall, judged: JudgedAcl): Finding[] {
 }
 
 /** For an ACL that a construct wrote: one that a firewall file asks for, or else one that has a construct's rule numbers. */
-function blockedBasicsIn({ acl, owners, hasRole }: JudgedAcl, parties: readonly PlacedParty[]): Finding[] {
+function blockedBasicsIn({ acl, parties, owners, hasRole }: JudgedAcl): Finding[] {
   if (owners.length === 0 && fractionGeneratedByLibrary(acl) <= 1 / 2) return [];
   const { rules } = acl;
   const { ephemeralPorts } = parties[0].cluster;

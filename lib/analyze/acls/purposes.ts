@@ -49,8 +49,6 @@ interface Purpose extends PacketSet {
 }
 
 export class AclPurposes {
-  /** The parties that are, or may be, behind the ACL. */
-  public readonly parties: readonly PlacedParty[];
   public readonly ends: readonly FlowEnd[];
   private readonly clusters: readonly Cluster[];
   private readonly purposes: readonly Purpose[];
@@ -59,9 +57,8 @@ export class AclPurposes {
     private readonly firewall: PlacedFirewall,
     private readonly judged: JudgedAcl,
   ) {
-    this.parties = unique(judged.subnets.flatMap(({ inside, maybeInside }) => [...inside, ...maybeInside]));
-    this.clusters = unique(this.parties.map(({ cluster }) => cluster));
-    this.ends = this.parties.flatMap((party) => flowEndsAt(firewall, party)).filter(({ flow }) => !flow.nodeLocal);
+    this.clusters = unique(judged.parties.map(({ cluster }) => cluster));
+    this.ends = judged.parties.flatMap((party) => flowEndsAt(firewall, party)).filter(({ flow }) => !flow.nodeLocal);
     this.purposes = [
       ...[...groupBy(this.ends, ({ far }) => far)].flatMap(([far, ends]) => this.purposesOfFlows(far, ends)),
       ...this.purposesBesideFlows(),

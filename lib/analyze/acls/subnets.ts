@@ -34,6 +34,8 @@ export interface InhabitedSubnet {
 export interface JudgedAcl {
   readonly acl: Acl;
   readonly subnets: readonly InhabitedSubnet[];
+  /** The parties that are, or may be, behind it. */
+  readonly parties: readonly PlacedParty[];
   /** Whether a role is known to be behind it. */
   readonly hasRole: boolean;
   readonly owners: readonly Cluster[];
@@ -51,6 +53,7 @@ export function judgedAcls(firewall: PlacedFirewall): JudgedAcl[] {
     .map(([acl, subnets]) => ({
       acl,
       subnets,
+      parties: unique(subnets.flatMap(({ inside, maybeInside }) => [...inside, ...maybeInside])),
       hasRole: subnets.some(({ inside }) => inside.some(({ isRole }) => isRole)),
       owners: unique(subnets.flatMap(({ owners }) => owners)),
     }))
