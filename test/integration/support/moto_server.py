@@ -5,10 +5,13 @@ Three faults of moto 5.1.22 are mended first. With them no plan is ever empty, w
 
 import logging
 import sys
+from threading import Thread
 
 from moto.ec2.models.security_groups import SecurityGroupRule
 from moto.ec2.responses.network_acls import NetworkACLs
-from moto.server import ThreadedMotoServer
+from moto.server import DomainDispatcherApplication, create_backend_app
+from werkzeug import Request, Response
+from werkzeug.serving import make_server
 
 # It looks for an ACL entry's ICMP type and code under the wrong name, and so drops them.
 get_param = NetworkACLs._get_param
@@ -31,9 +34,27 @@ SecurityGroupRule.__init__ = make_mended_rule
 # It drops the description of a rule whose peer is a group or a prefix list.
 SecurityGroupRule.description = property(lambda self: self.ip_range.get("Description", self.first_description))
 
+moto = DomainDispatcherApplication(create_backend_app)
+answers = {}
+
+
+@Request.application
+def answer_once(request):
+    """Repeats the first answer to a call that is tried again, so that the second try creates nothing.
+
+    On a busy machine, Go's AWS SDK sometimes closes a connection before it has read the answer, and then tries again.
+    """
+    call = request.headers.get("Amz-Sdk-Invocation-Id")
+    if call in answers:
+        return answers[call]
+    answer = Response.from_app(moto, request.environ, buffered=True)
+    if call:
+        answers[call] = answer
+    return answer
+
+
 logging.getLogger("werkzeug").setLevel(logging.ERROR)
-server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
-server.start()
-print(server.get_host_and_port()[1], flush=True)
+server = make_server("127.0.0.1", 0, answer_once, threaded=True)
+Thread(target=server.serve_forever, daemon=True).start()
+print(server.port, flush=True)
 sys.stdin.read()
-server.stop()

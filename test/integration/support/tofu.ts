@@ -17,8 +17,8 @@ writeFileSync(CLI_CONFIG, `provider_installation {\n  filesystem_mirror { path =
 
 const OVERRIDE = {
   terraform: { backend: { local: { path: 'terraform.tfstate' } } },
-  // Or an error from moto is tried again for minutes.
-  provider: { aws: { max_retries: 1, skip_metadata_api_check: 'true' } },
+  // Counts the first try too. Enough for a dropped connection; by default, an error from moto is retried for minutes.
+  provider: { aws: { max_retries: 3, skip_metadata_api_check: 'true' } },
 };
 
 /** A folder in which OpenTofu, with the real AWS provider, deploys to moto. */
