@@ -2,6 +2,7 @@
 import type { Resource } from '../inventory/inventory';
 import { isKnown } from '../model/cluster';
 import { type Acceptance, type NamedHosts, variableIn } from '../model/firewall';
+import { withCompanions } from '../model/host-set';
 import { ALL_TRAFFIC } from '../model/traffic';
 import { isCoveredBy } from './evaluate';
 import type { Finding } from './finding';
@@ -75,7 +76,7 @@ function matchOf(
   return {
     keys: new Set([
       ...named.flatMap(({ keys }) => [...keys]),
-      ...others.groups.flatMap(({ id, companions = [] }) => [id(), ...companions]).map(keyOfGroup),
+      ...others.groups.flatMap(withCompanions).map(keyOfGroup),
       ...ids.map((id) => finder.nameOf(origin, id).key),
     ]),
     addresses: addressesOf([...named.flatMap(({ cidrs }) => cidrs), ...ranges.filter(isKnown)]),

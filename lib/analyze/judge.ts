@@ -92,10 +92,9 @@ function placementNotes(firewall: PlacedFirewall): Note[] {
     peers: peers.map(({ name }) => name.text),
   }));
   const elsewhere = parties.filter((party) => party.isRole && !isNobody(party) && judgedGroupsOf(party).length === 0);
-  const notes: Note[] = [
-    { type: 'omittedParties', parties: omitted },
-    { type: 'guesses', guesses },
-    { type: 'rolesWithoutGroup', parties: elsewhere },
-  ];
-  return notes.filter((_, at) => [omitted, guesses, elsewhere][at].length > 0);
+  const notes: Note[] = [];
+  if (omitted.length > 0) notes.push({ type: 'omittedParties', parties: omitted });
+  if (guesses.length > 0) notes.push({ type: 'guesses', guesses });
+  if (elsewhere.length > 0) notes.push({ type: 'rolesWithoutGroup', parties: elsewhere });
+  return notes;
 }

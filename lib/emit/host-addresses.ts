@@ -4,6 +4,7 @@ import { type Cluster, isKnown, type Party, type PartySubnet } from '../model/cl
 import { groupBy } from '../model/collections';
 import { fail, quote } from '../model/errors';
 import { fullPartyName, variableIn } from '../model/firewall';
+import { withCompanions } from '../model/host-set';
 
 export class HostAddresses {
   private readonly partiesByGroup: ReadonlyMap<string, readonly { readonly party: Party }[]>;
@@ -54,7 +55,7 @@ export function partiesOnSameMachines(
   role: string,
 ): { cluster: Cluster; name: string }[] {
   const own = cluster.parties.find(({ name }) => name === role);
-  const groups = new Set(own?.groups.flatMap(({ id, companions = [] }) => [id(), ...companions]));
+  const groups = new Set(own?.groups.flatMap(withCompanions));
   const names = new Set([fullPartyName(cluster.path, role), ...(own?.sameAs ?? [])]);
   const others = clusters.flatMap((each) =>
     each.parties

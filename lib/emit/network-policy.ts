@@ -1,4 +1,5 @@
 import { loadYaml } from '../files/yaml';
+import { describeCitation } from '../model/matrix';
 import type { NamespaceTable, PodFlow } from '../model/namespaces';
 import { comment } from './comment';
 
@@ -16,7 +17,7 @@ export function renderNetworkPolicy(title: string, { namespace, citation, ingres
       .map((line) => `    ${line}`);
   const head = [
     `${title}: what the pods of ${namespace} may send and receive. Written by cluster-firewall.`,
-    `"Vendor's" allowances are from ${citation.title}: ${citation.url}`,
+    `"Vendor's" allowances are from ${describeCitation(citation)}`,
     '"Ours" are what the pods need besides. They have not been tried on a cluster.',
     'Git over SSH, a proxy and any other port stay closed: allow them in a second policy.',
   ];

@@ -7,7 +7,7 @@ import { titleOf } from '../model/matrix';
 import type { Origin } from '../model/origin';
 import { suggest } from '../model/suggest';
 import { chooseEditions } from './edition';
-import { hasInputMaps, optionsIn, partiesIn, SSH_CLIENTS } from './inputs';
+import { optionsIn, partiesIn, propsOfInputs } from './inputs';
 import { LOOKS_LIKE_A_RANGE, NOBODY, parseOptionValue, parsePortRange, textSyntax } from './notation';
 import type { NamedPlatform } from './platform-name';
 import { readCluster } from './read-cluster';
@@ -47,13 +47,10 @@ export function firewallOfFlags({ platform: named, settings, roles = new Map() }
 
   const typedOptions = [...settings].filter(([key]) => !COMMON_SETTINGS.includes(key));
   const options = Object.fromEntries(typedOptions.map(([key, text]) => [key, parseOptionValue(text)]));
-  const { [SSH_CLIENTS]: sshClients, ...parties } = Object.fromEntries(
-    [...roles].map(([key, words]) => [key, hostsOf(words)]),
-  );
+  const parties = Object.fromEntries([...roles].map(([key, words]) => [key, hostsOf(words)]));
   const props = {
     ...versions,
-    ...(hasInputMaps(platform) ? { options, parties } : { ...options, ...parties }),
-    sshClients,
+    ...propsOfInputs(platform, options, parties),
     ephemeralPorts: parsePortRange(origin.at('ephemeralPorts'), settings.get('ephemeralPorts')),
   };
   return {

@@ -37,6 +37,15 @@ export function hasInputMaps(platform: Platform): boolean {
   return platform.matrixFields !== undefined;
 }
 
+/** The props that `readInputs` reads as these options and parties. */
+export function propsOfInputs(
+  platform: Platform,
+  options: object,
+  { [SSH_CLIENTS]: sshClients, ...parties }: Readonly<Record<string, unknown>>,
+): object {
+  return hasInputMaps(platform) ? { options, parties, sshClients } : { ...options, ...parties, sshClients };
+}
+
 export function readInputs(props: object, context: InputContext): Inputs {
   return hasInputMaps(context.platform) ? readMaps(props, context) : readProps(props, context);
 }

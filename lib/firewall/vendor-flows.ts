@@ -1,5 +1,5 @@
 import type { ClusterFlow } from '../model/cluster';
-import type { Platform, Row } from '../model/matrix';
+import { describeCitation, describeErratum, type Platform, type Row } from '../model/matrix';
 import type { Ports } from '../model/ports';
 import { trafficKey } from '../model/traffic';
 
@@ -48,8 +48,8 @@ function flowsOfRow({
 }: Row<Ports>): ClusterFlow[] {
   const shared = {
     purpose,
-    citation: citation.url === undefined ? citation.title : `${citation.title}: ${citation.url}`,
-    erratum: erratum && `${erratum.note} See ${erratum.evidence}`,
+    citation: describeCitation(citation),
+    erratum: erratum && describeErratum(erratum),
     oneWay,
     nodeLocal,
     admittedAs,

@@ -20,6 +20,11 @@ export interface WritableGroup {
   readonly companions?: readonly string[];
 }
 
+/** The IDs or names of all the groups that the same machines have. */
+export function withCompanions({ id, companions = [] }: WritableGroup): string[] {
+  return [id(), ...companions];
+}
+
 /** What `--role` gives beside ranges. Only the files that are checked can say what each name is. */
 export interface NameLookup {
   readonly names: readonly string[];

@@ -115,3 +115,11 @@ export function versionsOf({ version = '', lastVersion }: Edition): string {
 export function titleOf(platform: Platform, edition: Edition): string {
   return `${platform.name} ${versionsOf(edition)}`.trim();
 }
+
+export function describeCitation({ title, url }: Citation): string {
+  return url === undefined ? title : `${title}: ${url}`;
+}
+
+export function describeErratum({ note, evidence }: Erratum): string {
+  return `${note} See ${evidence}`;
+}

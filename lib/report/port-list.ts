@@ -1,6 +1,7 @@
 // The flows of a firewall as a table, a list or a diagram.
 import { unique, uniqueBy } from '../model/collections';
 import type { Flow } from '../model/flow';
+import { describeCitation, describeErratum } from '../model/matrix';
 import { oneLine } from '../model/plain-text';
 import { describeTraffic } from '../model/traffic';
 import { diagramOf } from './diagram';
@@ -68,8 +69,8 @@ function recordsOf(lists: readonly PortList[]): Fields[] {
 
 /** Sources (S) and errata (E) are numbered below the table. */
 function tabulate({ rows, addresses }: PortList): { cells: string[][]; parties: string[][]; notes: string[] } {
-  const sourceOf = ({ citation: { title, url } }: PortRow): string => (url ? `${title}: ${url}` : title);
-  const erratumOf = ({ erratum }: PortRow): string[] => (erratum ? [`${erratum.note} See ${erratum.evidence}`] : []);
+  const sourceOf = ({ citation }: PortRow): string => describeCitation(citation);
+  const erratumOf = ({ erratum }: PortRow): string[] => (erratum ? [describeErratum(erratum)] : []);
   const marks = (letter: string, texts: string[]): [string, string][] =>
     unique(texts).map((text, at) => [text, `${letter}${at + 1}`]);
   const notes = new Map([...marks('S', rows.map(sourceOf)), ...marks('E', rows.flatMap(erratumOf))]);

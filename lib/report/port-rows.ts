@@ -3,6 +3,7 @@ import { type Cluster, isKnown, type Party, type PartyRange } from '../model/clu
 import { groupBy, unique } from '../model/collections';
 import { variableIn } from '../model/firewall';
 import type { Flow } from '../model/flow';
+import { withCompanions, type WritableGroup } from '../model/host-set';
 import type { Row } from '../model/matrix';
 import { oneLine } from '../model/plain-text';
 import type { Ports } from '../model/ports';
@@ -104,10 +105,12 @@ function extraRowsOf({ extraFlows }: Cluster, addresses: ReadonlyMap<string, rea
 function addressesOf({ groups, createdGroup, peerGroups, prefixLists, subnets, ranges, sameAs }: Party): string[] {
   const shown = (text: string): string => (variableIn(text) === undefined ? text : `$${variableIn(text)}`);
   const rangeText = (range: PartyRange): string => (isKnown(range) ? range.text : shown(range.text));
-  const groupText = ({ id, path = '', companions = [] }: Party['groups'][number]): string =>
-    path === createdGroup?.path || sameAs.includes(path)
+  const groupText = (group: WritableGroup): string => {
+    const { path = '' } = group;
+    return path === createdGroup?.path || sameAs.includes(path)
       ? `group of ${path}`
-      : `group ${[id(), ...companions].map(shown).join(' and ')}`;
+      : `group ${withCompanions(group).map(shown).join(' and ')}`;
+  };
   return unique([
     ...groups.map(groupText),
     ...peerGroups.map(({ id }) => `group ${shown(id())}`),

@@ -6,14 +6,12 @@ import { groupBy } from '../../model/collections';
 import { asSent } from '../../model/icmp';
 import { without } from '../../model/spans';
 import { listSome } from '../../model/suggest';
-import type { Direction } from '../../model/traffic';
 import { blockedFlowFindings, type Passage } from '../blocked-flow';
 import { evaluateBestAndWorstCase } from '../evaluate';
 import type { Finding, FlowDoubt } from '../finding';
 import { type Addresses, addressesInFamily, addressesOf, packetsOf } from '../packets';
 import {
   type FlowEnd,
-  flowEndsAt,
   hasNoKnownRange,
   isNobody,
   type PlacedFirewall,
@@ -22,8 +20,8 @@ import {
   possibleAddressesOf,
   type UnresolvedRange,
 } from '../placing/placed-firewall';
-import { type EntryMatcher, matchersOf } from './entries';
-import { distinctNeeds } from './needs';
+import type { AclMatchers, EntryMatcher } from './entries';
+import { distinctNeeds, endsBehindAcl } from './needs';
 import type { InhabitedSubnet } from './subnets';
 
 /** Some or all of a flow's far end, in one address family. */
@@ -34,11 +32,15 @@ interface FarEnd extends Pick<Passage, 'peer' | 'ranges'> {
   readonly unresolved?: UnresolvedRange;
 }
 
-export function blockedFlowsIn(firewall: PlacedFirewall, acl: Acl, home: InhabitedSubnet): Finding[] {
+export function blockedFlowsIn(
+  firewall: PlacedFirewall,
+  acl: Acl,
+  matchers: AclMatchers,
+  home: InhabitedSubnet,
+): Finding[] {
   const own = home.addresses;
   if (!own) return [];
-  const matchers: Record<Direction, EntryMatcher[]> = { in: matchersOf(acl, 'in'), out: matchersOf(acl, 'out') };
-  const ends = home.inside.flatMap((party) => flowEndsAt(firewall, party)).filter(({ flow }) => !flow.nodeLocal);
+  const ends = endsBehindAcl(firewall, home.inside);
   return [...groupBy(ends, ({ far }) => far)].flatMap(([party, ofParty]) =>
     (isNobody(party) ? [] : farEndsOf(firewall, party, home, own)).flatMap((far) =>
       distinctNeeds(ofParty, far.family, [party.cluster.ephemeralPorts]).flatMap(({ end, need }) =>

@@ -14,8 +14,14 @@ export interface EntryMatcher extends Matcher {
   readonly uncertainty?: FlowDoubt;
 }
 
+export type AclMatchers = Readonly<Record<Direction, readonly EntryMatcher[]>>;
+
+export function matchersOf(acl: Acl): AclMatchers {
+  return { in: matchersFor(acl, 'in'), out: matchersFor(acl, 'out') };
+}
+
 /** In the order in which AWS tries them. */
-export function matchersOf(acl: Acl, direction: Direction): EntryMatcher[] {
+function matchersFor(acl: Acl, direction: Direction): EntryMatcher[] {
   return acl.rules
     .filter((entry) => entry.direction === direction)
     .sort((a, b) => a.ruleNumber - b.ruleNumber)

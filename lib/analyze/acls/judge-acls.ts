@@ -10,7 +10,7 @@ import { isPartial, type PlacedFirewall } from '../placing/placed-firewall';
 import { hasConstructsGroups } from '../placing/tagged-groups';
 import { UnexplainedRules } from '../unexplained-rule';
 import { blockedFlowsIn } from './blocked';
-import { fractionGeneratedByLibrary, isForReplies, matchersOf, matchesEverything } from './entries';
+import { type AclMatchers, fractionGeneratedByLibrary, isForReplies, matchersOf, matchesEverything } from './entries';
 import { AclPurposes } from './purposes';
 import { type InhabitedSubnet, type JudgedAcl, judgedAcls } from './subnets';
 
@@ -30,10 +30,11 @@ export function judgeAcls(firewall: PlacedFirewall): AclVerdict {
   );
   const findings = acls.flatMap((judged) => {
     const { acl, subnets, parties, hasRole } = judged;
+    const matchers = matchersOf(acl);
     return [
-      ...subnets.flatMap((home) => blockedFlowsIn(firewall, acl, home)),
+      ...subnets.flatMap((home) => blockedFlowsIn(firewall, acl, matchers, home)),
       ...(hasRole ? excessIn(firewall, judged) : []),
-      ...blockedBasicsIn(judged),
+      ...blockedBasicsIn(judged, matchers),
       ...(skipped.includes(judged) ? [] : subnets.flatMap((home) => unknownsAbout(acl, home))),
       ...incompleteFindings(acl, parties),
     ];
@@ -60,14 +61,12 @@ function excessIn(firewall: PlacedFirewall, judged: JudgedAcl): Finding[] {
 }
 
 /** For an ACL that a construct wrote: one that a firewall file asks for, or else one that has a construct's rule numbers. */
-function blockedBasicsIn({ acl, parties, owners, hasRole }: JudgedAcl): Finding[] {
+function blockedBasicsIn({ acl, parties, owners, hasRole }: JudgedAcl, matchers: AclMatchers): Finding[] {
   if (owners.length === 0 && fractionGeneratedByLibrary(acl) <= 1 / 2) return [];
   const { rules } = acl;
   const { ephemeralPorts } = parties[0].cluster;
   const check = (need: AclNeed, cidr: Cidr | undefined, purpose: Parameters<typeof blockedBasics>[3]): Finding[] =>
-    cidr
-      ? blockedBasics({ resource: acl, parties, matchers: matchersOf(acl, need.direction) }, need, cidr, purpose)
-      : [];
+    cidr ? blockedBasics({ resource: acl, parties, matchers: matchers[need.direction] }, need, cidr, purpose) : [];
 
   const families = unique(['ipv4' as const, ...rules.flatMap(({ peer }) => peer.cidr?.family ?? [])]);
   const openEntries = rules.filter((entry) => entry.direction === 'out' && entry.allows && matchesEverything(entry));

@@ -2,7 +2,18 @@ import { type AclNeed, needsOfFlow } from '../../model/acl-needs';
 import type { Family } from '../../model/cidr';
 import { uniqueBy } from '../../model/collections';
 import { type Traffic, trafficKey } from '../../model/traffic';
-import { type FlowEnd, trafficsFor } from '../placing/placed-firewall';
+import {
+  type FlowEnd,
+  flowEndsAt,
+  type PlacedFirewall,
+  type PlacedParty,
+  trafficsFor,
+} from '../placing/placed-firewall';
+
+/** The ends of these parties' flows, less those of a machine with itself, which no ACL sees. */
+export function endsBehindAcl(firewall: PlacedFirewall, parties: readonly PlacedParty[]): FlowEnd[] {
+  return parties.flatMap((party) => flowEndsAt(firewall, party)).filter(({ flow }) => !flow.nodeLocal);
+}
 
 /** What the flows with one far party need of an ACL. Many need the same, such as replies, and the first stands for all. */
 export function distinctNeeds(

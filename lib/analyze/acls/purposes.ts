@@ -28,7 +28,6 @@ import {
 import { defaultRangesOf } from '../placing/omitted';
 import {
   type FlowEnd,
-  flowEndsAt,
   hasNoKnownRange,
   isNobody,
   type PlacedFirewall,
@@ -36,7 +35,7 @@ import {
   possibleAddressesOf,
 } from '../placing/placed-firewall';
 import { isForReplies } from './entries';
-import { distinctNeeds } from './needs';
+import { distinctNeeds, endsBehindAcl } from './needs';
 import type { JudgedAcl } from './subnets';
 
 interface Purpose extends PacketSet {
@@ -58,7 +57,7 @@ export class AclPurposes {
     private readonly judged: JudgedAcl,
   ) {
     this.clusters = unique(judged.parties.map(({ cluster }) => cluster));
-    this.ends = judged.parties.flatMap((party) => flowEndsAt(firewall, party)).filter(({ flow }) => !flow.nodeLocal);
+    this.ends = endsBehindAcl(firewall, judged.parties);
     this.purposes = [
       ...[...groupBy(this.ends, ({ far }) => far)].flatMap(([far, ends]) => this.purposesOfFlows(far, ends)),
       ...this.purposesBesideFlows(),

@@ -5,7 +5,7 @@ import type { Family } from '../../model/cidr';
 import { type Cluster, isKnown, type Party, type PartyRange, type PartySubnet } from '../../model/cluster';
 import { groupBy, uniqueBy } from '../../model/collections';
 import { variableIn } from '../../model/firewall';
-import type { WritableGroup } from '../../model/host-set';
+import { withCompanions } from '../../model/host-set';
 import type { Origin } from '../../model/origin';
 import { addressedMembers, knownCidrsOf, namedMembers } from './members';
 import type { NameFinder } from './names';
@@ -113,9 +113,11 @@ function findGroups(
   created: ReadonlyMap<string, readonly SecurityGroup[]>,
   finder: NameFinder,
 ): FoundGroups {
-  const wordsOf = ({ id, companions = [] }: WritableGroup): string[] => [id(), ...companions];
   const sets = party.groups.map((group) =>
-    wordsOf(group).map((word) => ({ word, groups: created.get(word) ?? groupsCalled(party.origin, word, finder) })),
+    withCompanions(group).map((word) => ({
+      word,
+      groups: created.get(word) ?? groupsCalled(party.origin, word, finder),
+    })),
   );
   return {
     sets: sets.map((set) => set.flatMap(({ groups }) => groups)).filter((set) => set.length > 0),

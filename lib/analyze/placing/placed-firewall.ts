@@ -2,6 +2,7 @@
 import type { Inventory, Name, Peer, Rule, SecurityGroup, Subnet } from '../../inventory/inventory';
 import { ANYWHERE, type Cidr, FAMILIES, type Family } from '../../model/cidr';
 import type { Cluster, ClusterFlow, Party } from '../../model/cluster';
+import { unique } from '../../model/collections';
 import { inFamily } from '../../model/icmp';
 import { overlap, type Span } from '../../model/spans';
 import type { Direction, Traffic } from '../../model/traffic';
@@ -150,7 +151,7 @@ export function judgedGroupsOf({ cluster, groups, isRole }: PlacedParty): readon
 }
 
 export function roleGroupsOf({ parties }: Pick<PlacedCluster, 'parties'>): SecurityGroup[] {
-  return [...new Set(parties.filter(({ isRole }) => isRole).flatMap(judgedGroupsOf))];
+  return unique(parties.filter(({ isRole }) => isRole).flatMap(judgedGroupsOf));
 }
 
 /** The IPv4 ranges of the VPC that the party's groups are in, if the inventory has them all. */

@@ -7,7 +7,7 @@ import { partyNamesOf } from '../../model/table';
 import { DEFAULT_EPHEMERAL_PORTS, portRangeOf } from '../../model/traffic';
 import { hasOldDefault } from '../edition';
 import { FORMAT_VERSION } from '../format-version';
-import { hasInputMaps, SSH_CLIENTS } from '../inputs';
+import { propsOfInputs } from '../inputs';
 import { describePorts, KEYWORDS, NOBODY, VARIABLE } from '../notation';
 import { DEFAULT_QUOTAS } from '../settings';
 
@@ -65,9 +65,7 @@ class FileWriter {
     const byName = new Map(cluster.parties.map((party) => [party.name, party]));
     const tableNames = partyNamesOf(table);
     const given = tableNames.filter((name) => !cluster.omittedParties.includes(name));
-    const { [SSH_CLIENTS]: sshClients, ...parties } = Object.fromEntries(
-      given.map((name) => [name, this.propOf(byName.get(name))]),
-    );
+    const parties = Object.fromEntries(given.map((name) => [name, this.propOf(byName.get(name))]));
     const options = Object.fromEntries(table.options);
     // A matrix may call a party `anywhere` or `none`.
     const referenceTo = (name: string): string =>
@@ -83,8 +81,7 @@ class FileWriter {
       version: unless(!hasOldDefault(platform), editions[0].version),
       ...Object.fromEntries(versions),
       vpc: vpcId && this.textOf(vpcId),
-      ...(hasInputMaps(platform) ? { options, parties } : { ...options, ...parties }),
-      sshClients,
+      ...propsOfInputs(platform, options, parties),
       extraFlows: unless(
         cluster.extraFlows.length === 0,
         cluster.extraFlows.map(({ sources, destinations, traffics, purpose }) => ({
