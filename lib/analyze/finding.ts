@@ -1,6 +1,7 @@
 // What the check finds, as data. report/ puts it into words.
 import type { Field } from '../files/field';
-import type { Acl, Resource, Rule } from '../inventory/inventory';
+import type { Carrier } from '../inventory/carrier';
+import type { Acl, Entry, Peer, Resource, Rule, SecurityGroup } from '../inventory/inventory';
 import type { FileGap, Gap, Uncertainty } from '../inventory/uncertainty';
 import type { ClusterFlow } from '../model/cluster';
 import { uniqueBy } from '../model/collections';
@@ -26,8 +27,22 @@ export interface Finding {
     readonly hasAddresses: boolean;
   };
   readonly isOpenToWorld?: boolean;
+  /** For what is `missing`: the rules that let it pass, and nothing else. Empty if no such rules exist. */
+  readonly rulesToAdd?: readonly NewRule[];
   readonly cause: Cause;
   readonly at: Field;
+}
+
+/** A rule or an ACL entry that the user should add. */
+export interface NewRule {
+  /** The security group or the ACL. */
+  readonly on: Resource;
+  readonly direction: Direction;
+  readonly traffic: Traffic;
+  readonly peer: Peer;
+  readonly purpose: string;
+  /** For an ACL entry: a free number, below that of any entry that denies the traffic. */
+  readonly ruleNumber?: number;
 }
 
 export type Cause =
@@ -37,7 +52,22 @@ export type Cause =
   | { readonly type: 'blockedBasics'; readonly need: 'pathMtu' | 'openOutbound' | 'openOutboundReplies' | 'replies' }
   | { readonly type: 'incompleteRules'; readonly gap: Gap }
   | { readonly type: 'incompleteFile'; readonly gap: FileGap }
-  | { readonly type: 'rulesOnUnresolvedGroup' | 'unplacedRole' }
+  /** `resources` are the unresolved groups. `flows` pass only if these rules are on the right ones. */
+  | { readonly type: 'rulesOnUnresolvedGroup'; readonly rules: readonly Rule[]; readonly flows: readonly ClusterFlow[] }
+  | { readonly type: 'unplacedRole' }
+  /** No network plugin is chosen, and no rule looks like one's. `option` would choose it. */
+  | { readonly type: 'noPodNetwork'; readonly option: string }
+  /** They have a group of `parties` but are no party, so `rules`, which name that group, let them in. */
+  | { readonly type: 'strangersInGroup'; readonly carriers: readonly Carrier[]; readonly rules: readonly Rule[] }
+  /** The files do not say which groups they have, and those may include a role's. */
+  | { readonly type: 'unknownGroupsOfCarriers'; readonly carriers: readonly Carrier[] }
+  /** An internet-facing balancer with no security group passes anybody on, from addresses that `rule` allows. */
+  | {
+      readonly type: 'openThroughBalancer';
+      readonly balancer: Carrier;
+      readonly rule: Rule;
+      readonly services: readonly Service[];
+    }
   | { readonly type: 'absentGroup'; readonly name: string; readonly isCreated: boolean }
   | { readonly type: 'absentAcl' | 'subnetRangeUnknown'; readonly subnet: string }
   | { readonly type: 'rolesMayBeInSubnet'; readonly subnet: string; readonly hasRange: boolean };
@@ -51,6 +81,10 @@ export interface BlockedFlow {
   /** Set if an ACL blocks it. */
   readonly subnet?: string;
   readonly isReply?: boolean;
+  /** The ACL entry that denies it. Absent if no entry matches. */
+  readonly deniedBy?: Entry;
+  /** Further flows that the same fault blocks. */
+  readonly otherFlows?: readonly ClusterFlow[];
   /** Set if part of an ICMP flow passes, with that part if it is one type or code. */
   readonly passingIcmp?: { readonly traffic?: Traffic };
   /** Why it may not be blocked after all. */
@@ -80,7 +114,37 @@ export interface UnexplainedRule {
   readonly tunnelledAddOns: readonly string[];
   /** It allows all outbound traffic, although `allowAllOutbound` is false. */
   readonly opensClosedOutbound?: boolean;
+  /** What listens on the ports that no flow explains. */
+  readonly services: readonly Service[];
+  /** Parties at the far end that the rule allows, and that no flow does: the agents, where they reach etcd. */
+  readonly unwantedParties?: readonly PlacedParty[];
+  /** Likewise, instances and balancers that are no party, and that live in the rule's range. */
+  readonly unwantedCarriers?: readonly Carrier[];
+  /** The flows that would be blocked without the rule, and the exact rules to add before it is removed. */
+  readonly dependents?: { readonly flows: readonly ClusterFlow[]; readonly rulesToAdd: readonly NewRule[] };
+  /** Set if the user did not name the rule's group: these have it beside a party's groups. */
+  readonly carriedBy?: readonly Carrier[];
+  /** Set if the rule is on a load balancer's group, and so opens the way to `services` behind it. */
+  readonly isOnBalancer?: boolean;
+  /** Why the finding is `unknown`, if not for the rule's own uncertainty or an unresolved peer. */
+  readonly doubt?: RuleDoubt;
 }
+
+/** A port of a party, and a flow of the table that says what it is for. */
+export interface Service {
+  readonly party: PlacedParty;
+  readonly flow: ClusterFlow;
+}
+
+export type RuleDoubt =
+  /** The files do not say which group the rule is on. It is one of these, or a group that they lack. */
+  | { readonly type: 'groupUnknown'; readonly candidates: readonly SecurityGroup[] }
+  /** The addresses of `unwantedParties` are not known, and may be in the rule's range. */
+  | { readonly type: 'rangeMayHoldOthers' }
+  /** The files do not say what the rule's prefix list holds. */
+  | { readonly type: 'listContentsUnknown' }
+  /** The files do not say for certain that `carriedBy` have the group. */
+  | { readonly type: 'carrierUncertain' };
 
 /** What was not judged, or was taken for granted. It is not a finding. */
 export type Note =
@@ -89,13 +153,19 @@ export type Note =
       readonly type: 'guesses';
       readonly guesses: readonly { readonly party: PlacedParty; readonly peers: readonly string[] }[];
     }
+  /** They have exactly the same groups, so no rule can tell them apart, and each may have the others' flows. */
+  | { readonly type: 'sameGroups'; readonly parties: readonly PlacedParty[] }
+  /** The files show no instance of these roles, so they are taken to have only the groups that were named. */
+  | { readonly type: 'rolesWithoutMachines'; readonly parties: readonly PlacedParty[] }
   | { readonly type: 'skippedAcls'; readonly acls: readonly Acl[] };
 
 export const SEVERITIES = ['open-to-world', 'missing', 'excess', 'unknown'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-export function severityOf({ kind, isOpenToWorld }: Finding): Severity {
-  return kind === 'excess' && isOpenToWorld ? 'open-to-world' : kind;
+/** A rule whose group is in doubt is open to the world for certain, wherever it is. */
+export function severityOf({ kind, isOpenToWorld, cause }: Finding): Severity {
+  const isCertain = kind === 'excess' || (cause.type === 'unexplainedRule' && cause.doubt?.type === 'groupUnknown');
+  return isCertain && isOpenToWorld ? 'open-to-world' : kind;
 }
 
 export function worstFirst(findings: readonly Finding[]): Finding[] {
@@ -124,6 +194,8 @@ function keyOf({ kind, resources, direction, peer, traffic, extent, cause, at }:
   const place = resources[0]?.name.key ?? (cause.type === 'incompleteFile' ? at.where : at.source.name);
   const what = traffic
     ? trafficKey(traffic)
-    : JSON.stringify(cause, (key, value: unknown) => (key === 'at' ? undefined : value));
+    : JSON.stringify(cause, (key, value: unknown) =>
+        ['at', 'rules', 'flows', 'carriers'].includes(key) ? undefined : value,
+      );
   return [kind, place, direction, peer, extent?.hasAddresses === false ? extent.peerKeys[0] : '', what].join('\n');
 }

@@ -37,7 +37,14 @@ export class UnexplainedRules {
       traffic,
       extent: { sets: rest, peerKeys: [peer.name.key], hasAddresses: peer.cidr !== undefined },
       isOpenToWorld: direction === 'in' && isWorldwide(peer.cidr),
-      cause: { type: 'unexplainedRule', rule, unexplained, opensClosedOutbound, ...this.hintsFor(rule, rest) },
+      cause: {
+        type: 'unexplainedRule',
+        rule,
+        unexplained,
+        opensClosedOutbound,
+        services: [],
+        ...this.hintsFor(rule, rest),
+      },
       at,
     };
   }

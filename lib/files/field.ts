@@ -33,6 +33,11 @@ export class Field {
     return [...(this.parent?.path ?? []), this.key];
   }
 
+  /** The whole document that it is part of. */
+  public get document(): Field {
+    return this.parent?.document ?? this;
+  }
+
   /** `file.json: Resources.Group.Properties.Tags[0]`. */
   public get where(): string {
     const keys = this.path.slice(1);

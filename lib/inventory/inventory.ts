@@ -1,26 +1,14 @@
-// What exists: the security groups, network ACLs, subnets and VPCs that the files describe.
+// What exists: the security groups, network ACLs, networks, instances and load balancers that the files describe.
 import type { Field } from '../files/field';
 import type { Cidr } from '../model/cidr';
 import { uniqueBy } from '../model/collections';
 import { ROLE_TAG } from '../model/description';
 import { type Direction, ruleKey, type Traffic } from '../model/traffic';
-import type { FileGap, Gap, Uncertainty } from './uncertainty';
+import { Carrier } from './carrier';
+import { AWS_ID, Name, Resource } from './resource';
+import type { FileGap, Uncertainty } from './uncertainty';
 
-export const AWS_ID = /^(sg|pl|subnet)-\w+$/;
-
-/** What a value of a file stands for: an ID that AWS gave, a resource that has no ID yet, or something unresolved. */
-export class Name {
-  public static of(text: string): Name {
-    return new Name(text, text, true);
-  }
-
-  public constructor(
-    /** Equal keys are one thing, in all files. */
-    public readonly key: string,
-    public readonly text: string,
-    public readonly isResolved: boolean,
-  ) {}
-}
+export { AWS_ID, Name, Resource };
 
 /** The source of an inbound rule, or the destination of an outbound one. */
 export interface Peer {
@@ -35,6 +23,8 @@ export interface Rule {
   readonly traffic: Traffic;
   readonly peer: Peer;
   readonly description?: string;
+  /** The logical ID, Terraform address or `sgr-` ID of a rule that is a resource of its own. */
+  readonly id?: string;
   readonly uncertainty?: Uncertainty;
   readonly at: Field;
 }
@@ -43,29 +33,6 @@ export interface Rule {
 export interface Entry extends Rule {
   readonly ruleNumber: number;
   readonly allows: boolean;
-}
-
-/** Something that the files describe, or only refer to. */
-export class Resource {
-  /** What else users may call it. */
-  public readonly aliases = new Set<string>();
-  /** Those whose values are known. */
-  public readonly tags = new Map<string, string>();
-  public isDescribed = false;
-  public vpc?: Name;
-  public readonly gaps: Gap[] = [];
-
-  public constructor(
-    public name: Name,
-    public at: Field,
-  ) {}
-
-  public describe(name: Name, at: Field, vpc: Name | undefined, aliases: readonly (string | undefined)[] = []): this {
-    if (!this.isDescribed) [this.name, this.at, this.isDescribed] = [name, at, true];
-    this.vpc ??= vpc;
-    for (const alias of [name.text, ...aliases]) if (alias !== undefined) this.aliases.add(alias);
-    return this;
-  }
 }
 
 /** A security group or a network ACL. An account has thousands, so rules are read only for those that are judged. */
@@ -102,12 +69,25 @@ export class SecurityGroup extends RuleHolder<Rule> {
 
 export class Acl extends RuleHolder<Entry> {}
 
-/** A subnet or a VPC. */
+/** A subnet, a VPC or a prefix list. */
 export class Network extends Resource {
   public readonly ranges: Peer[] = [];
 
   public get cidrs(): Cidr[] {
     return this.ranges.flatMap(({ cidr }) => cidr ?? []);
+  }
+}
+
+export class Vpc extends Network {
+  /** It filters each subnet that has no other. Set only if the files say something of it. */
+  public defaultAcl?: Acl;
+}
+
+export class PrefixList extends Network {
+  /** Absent unless the files give every entry. */
+  public get contents(): Cidr[] | undefined {
+    const isWhole = this.isDescribed && this.gaps.length === 0 && this.ranges.every(({ cidr }) => cidr);
+    return isWhole ? this.cidrs : undefined;
   }
 }
 
@@ -161,7 +141,9 @@ export class Inventory {
   public readonly groups = new ResourceIndex(SecurityGroup);
   public readonly acls = new ResourceIndex(Acl);
   public readonly subnets = new ResourceIndex(Subnet);
-  public readonly vpcs = new ResourceIndex(Network);
+  public readonly vpcs = new ResourceIndex(Vpc);
+  public readonly prefixLists = new ResourceIndex(PrefixList);
+  public readonly carriers = new ResourceIndex(Carrier);
   /** Other things that can say where a party is, by their text: prefix lists, and values that are not resolved. */
   public readonly others = new Map<string, Name>();
   public readonly scopes: ValueScope[] = [];
@@ -182,5 +164,10 @@ export class Inventory {
     const conflict =
       known.acl && known.acl !== next ? ({ kind: 'secondAcl', name: known.acl.name.text } as const) : undefined;
     [known.acl, known.aclUncertainty] = [next, conflict ?? uncertainty ?? known.aclUncertainty];
+  }
+
+  /** To be called once all files are read. */
+  public applyDefaultAcls(): void {
+    for (const subnet of this.subnets.all) subnet.acl ??= this.vpcs.find(subnet.vpc)?.defaultAcl;
   }
 }

@@ -23,6 +23,7 @@ export function readInventory(documents: readonly Field[], parameters: ReadonlyM
   // A stack may use the outputs of one that comes later.
   const readers = documents.map((root) => open(root, shared));
   for (const read of readers) read();
+  shared.inventory.applyDefaultAcls();
   return shared.inventory;
 }
 

@@ -15,10 +15,15 @@ export type Uncertainty =
 export type Gap =
   | Uncertainty
   | { readonly kind: 'nestedStack' | 'module' | 'unresolvedRules'; readonly name: string }
+  /** `name`, a resource or a value of this `type`, refers to it, and what that does is not known. */
+  | { readonly kind: 'notUnderstood'; readonly name: string; readonly type: string }
   | { readonly kind: 'dynamicBlock' | 'onlyReferredTo' }
   | { readonly kind: 'missingList'; readonly name: string; readonly file: string };
 
 /** Why a whole file may lack resources. */
 export type FileGap = { readonly at: Field } & (
-  { readonly kind: 'macro' | 'targetedPlan' } | { readonly kind: 'missingPages'; readonly list: string }
+  | { readonly kind: 'macro' | 'targetedPlan' }
+  | { readonly kind: 'missingPages'; readonly list: string }
+  /** `name`, a resource or a module of this `type`, may change any group or ACL. */
+  | { readonly kind: 'notUnderstood'; readonly name: string; readonly type: string }
 );

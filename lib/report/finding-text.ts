@@ -6,7 +6,8 @@ import { labelOf } from '../model/firewall';
 import { listSome } from '../model/suggest';
 import { describeTraffic, type Direction, type Traffic } from '../model/traffic';
 import { ADD_SUBNETS, ADD_THE_REST, describeOptions, howToAddSubnets, howToPlace, RESOLVE_IT } from './advice';
-import { describeDoubt, describeFileGap, describeGap } from './uncertainty';
+import { describeDoubt } from './doubts';
+import { describeFileGap, describeGap } from './gaps';
 
 export interface FindingText {
   /** One sentence on what was found. */
@@ -59,6 +60,11 @@ export function describeFinding(finding: Finding): FindingText {
         summary: `There are rules on ${subject}, which is not resolved and may be a group of the cluster.`,
         detail: RESOLVE_IT,
       };
+    case 'noPodNetwork':
+    case 'strangersInGroup':
+    case 'unknownGroupsOfCarriers':
+    case 'openThroughBalancer':
+      return { summary: `${subject}: ${cause.type}.`, detail: RESOLVE_IT };
     case 'unplacedRole':
       return {
         summary: `Nothing says where the role ${labelOf(parties[0])} is, so its flows are not judged.`,

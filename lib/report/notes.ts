@@ -27,6 +27,10 @@ function describeNote(note: Note): string {
     }
     case 'rolesWithoutGroup':
       return `No security group is judged for ${note.parties.map(labelOf).join(', ')}.`;
+    case 'sameGroups':
+      return `${note.parties.map(labelOf).join(' and ')} have the same security groups, so they count as one kind of instance.`;
+    case 'rolesWithoutMachines':
+      return `These files show no instance of ${note.parties.map(labelOf).join(', ')}, so they are taken to have no further security group.`;
     case 'skippedAcls':
       return (
         `The flows through ${listSome(note.acls.map(({ name }) => name.text))} are not judged, though a construct wrote all their entries. ` +

@@ -79,5 +79,11 @@ function blockedOpenOutbound({ group, parties }: ClusterGroup): Finding[] {
 }
 
 function unresolvedGroupFinding(group: SecurityGroup): Finding {
-  return { kind: 'unknown', resources: [group], parties: [], cause: { type: 'rulesOnUnresolvedGroup' }, at: group.at };
+  return {
+    kind: 'unknown',
+    resources: [group],
+    parties: [],
+    cause: { type: 'rulesOnUnresolvedGroup', rules: group.rules, flows: [] },
+    at: group.at,
+  };
 }

@@ -39,6 +39,7 @@ export interface RuleFields extends TrafficFields {
   /** Each may be a list. */
   readonly peers: Readonly<Record<Peer['kind'], readonly Field[]>>;
   readonly description?: Field;
+  readonly id?: string;
   readonly uncertainty?: Uncertainty;
 }
 
@@ -49,6 +50,7 @@ export interface EntryFields extends TrafficFields {
   readonly ruleNumber: Field;
   readonly action: Field;
   readonly ranges: readonly Field[];
+  readonly id?: string;
   readonly uncertainty?: Uncertainty;
 }
 
@@ -67,17 +69,17 @@ export function readPeers(kind: Peer['kind'], fields: readonly Field[]): Peer[] 
 
 /** One rule for each peer. */
 export function readRules(fields: RuleFields): Rule[] {
-  const { at, direction, peers } = fields;
+  const { at, id, direction, peers } = fields;
   const { traffic, uncertainty = fields.uncertainty } = readTraffic(fields);
   const description = fields.description?.textIfAny();
   return (['range', 'group', 'prefixList'] as const)
     .flatMap((kind) => readPeers(kind, peers[kind]))
     .filter(({ name }) => direction === 'in' || !NOWHERE.includes(name.key))
-    .map((peer) => ({ direction, traffic, peer, description, uncertainty, at }));
+    .map((peer) => ({ direction, traffic, peer, description, id, uncertainty, at }));
 }
 
 export function readEntries(fields: EntryFields): Entry[] {
-  const { at, egress, action, ruleNumber: number } = fields;
+  const { at, id, egress, action, ruleNumber: number } = fields;
   const unresolved = [egress, action, number].find(isUnresolved);
   const ruleNumber = isUnresolved(number) ? 1 : number.integer('rule number', 1, DEFAULT_DENY + 1);
   if (ruleNumber >= DEFAULT_DENY) return [];
@@ -90,7 +92,7 @@ export function readEntries(fields: EntryFields): Entry[] {
   if (peers.length === 0) at.fail('the entry has no address range. Give it one.');
   return directions.flatMap((direction) =>
     actions.flatMap((each) =>
-      peers.map((peer) => ({ direction, traffic, peer, uncertainty, at, ruleNumber, allows: each === 'allow' })),
+      peers.map((peer) => ({ direction, traffic, peer, id, uncertainty, at, ruleNumber, allows: each === 'allow' })),
     ),
   );
 }

@@ -1,7 +1,5 @@
-// Why something cannot be told, in words.
-import type { BlockedFlow, FlowDoubt } from '../analyze/finding';
+// Why the files do not show everything, in words.
 import type { FileGap, Gap } from '../inventory/uncertainty';
-import { ADD_THE_REST, howToGiveAddresses, RESOLVE_IT } from './advice';
 
 /** It follows the name of a rule, an entry, an association, a security group or an ACL. */
 export function describeGap(gap: Gap): string {
@@ -22,6 +20,8 @@ export function describeGap(gap: Gap): string {
       return `is passed to the module ${gap.name}, which may add rules`;
     case 'unresolvedRules':
       return `takes rules from ${gap.name}, which is not resolved`;
+    case 'notUnderstood':
+      return `is used by ${gap.name} (${gap.type}), and what that does with it is not known`;
     case 'dynamicBlock':
       return 'has a dynamic block';
     case 'onlyReferredTo':
@@ -39,6 +39,11 @@ export function describeFileGap(gap: FileGap): { summary: string; detail: string
         summary: `${gap.at.where} makes resources that the template does not list.`,
         detail: 'Check the processed template, or what is deployed.',
       };
+    case 'notUnderstood':
+      return {
+        summary: `${gap.name} (${gap.type}) in ${file} may change security groups or ACLs in a way that is not known.`,
+        detail: 'Check what is deployed instead.',
+      };
     case 'targetedPlan':
       return { summary: `${file} is a plan of some resources only.`, detail: 'Plan again without -target.' };
     case 'missingPages':
@@ -46,27 +51,5 @@ export function describeFileGap(gap: FileGap): { summary: string; detail: string
         summary: `${file} has a NextToken, so pages of ${gap.list} are missing.`,
         detail: 'Run the command again without --max-items, --max-results or --no-paginate.',
       };
-  }
-}
-
-/** Why a flow may or may not pass, and what would settle it. */
-export function describeDoubt(doubt: FlowDoubt, { far }: BlockedFlow): { why: string; advice: string } {
-  switch (doubt.type) {
-    case 'rule':
-    case 'association':
-      return { why: `the ${doubt.type} ${describeGap(doubt.uncertainty)}`, advice: RESOLVE_IT };
-    case 'entry':
-      return { why: `entry ${doubt.ruleNumber} ${describeGap(doubt.uncertainty)}`, advice: RESOLVE_IT };
-    case 'ruleOnUnresolvedGroup':
-      return { why: `the rule is on ${doubt.group}, which is not resolved`, advice: RESOLVE_IT };
-    case 'peerMayHoldThem': {
-      const orPlace = far.cluster.notation === 'flags' ? ` If it is ${far.name}, add it to --role ${far.name}.` : '';
-      const advice = doubt.isRange ? howToGiveAddresses(far) : RESOLVE_IT + orPlace;
-      return { why: `${doubt.peer} may or may not include those instances`, advice };
-    }
-    case 'addressesUnknown':
-      return { why: 'their addresses are not known', advice: howToGiveAddresses(far) };
-    case 'rulesIncomplete':
-      return { why: 'not all of its rules are known', advice: ADD_THE_REST };
   }
 }
