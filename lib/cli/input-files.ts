@@ -3,7 +3,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseDocuments } from '../files/documents';
 import type { Field } from '../files/field';
-import { readSource } from '../files/source';
+import { readSource, type Source } from '../files/source';
 import { isFirewallFile } from '../firewall/file/open';
 import { formatOf } from '../inventory/read-inventory';
 import { unique, uniqueBy } from '../model/collections';
@@ -20,6 +20,17 @@ const DATA_FILE = /\.(json|ya?ml|template)$/i;
 /** Tools' own folders, and the files that an app deploys. */
 const NOT_SEARCHED = /^(\..*|node_modules|assets|asset\..*)$/;
 
+const TERRAFORM_FILE = /\.(tf|tofu)$/i;
+const SHOW_A_PLAN = 'Run `terraform plan -out=plan`, and give what `terraform show -json plan` prints.';
+
+/** What is often given in place of JSON, by how its text looks. */
+const OTHER_FORMATS: readonly (readonly [RegExp, string])[] = [
+  // A line begins with the list's name in capitals or, after a --query, with a value.
+  [/^\w[\w/.-]*\t+[^\s:]/, "it is the AWS CLI's `--output text`. Run the command again with `--output json`."],
+  [/^-{5,}\r?\n\|/, "it is the AWS CLI's `--output table`. Run the command again with `--output json`."],
+  [/^PK.{2}.{0,40}tfplan/s, 'it is a saved Terraform plan. Give what `terraform show -json` prints for it.'],
+];
+
 interface InputFile {
   readonly path: string;
   readonly documents: readonly Field[];
@@ -35,12 +46,29 @@ export function readInputFiles(paths: readonly string[]): InputFiles {
 }
 
 function readFile(path: string): InputFile {
-  return { path, documents: parseDocuments(readSource(path)) };
+  const source = readSource(path);
+  refuseOtherFormat(source);
+  return { path, documents: parseDocuments(source) };
+}
+
+function refuseOtherFormat({ name, text }: Source): void {
+  if (TERRAFORM_FILE.test(name)) fail('bad-syntax', name, `Terraform's own language is not read. ${SHOW_A_PLAN}`);
+  const [, problem] = OTHER_FORMATS.find(([start]) => start.test(text)) ?? [];
+  if (problem) fail('bad-syntax', name, problem);
 }
 
 function readFolder(folder: string): InputFile[] {
-  const files = filesIn(folder).map((path) => ({ path, documents: readFile(path).documents.filter(isWorthReading) }));
+  const paths = filesIn(folder);
+  const files = paths
+    .filter((path) => !TERRAFORM_FILE.test(path))
+    .map((path) => ({ path, documents: readFile(path).documents.filter(isWorthReading) }));
   if (files.some(({ documents }) => documents.length > 0)) return files;
+  if (files.length < paths.length)
+    fail(
+      'unreadable-file',
+      folder,
+      `this folder has .tf files, and Terraform's own language is not read. ${SHOW_A_PLAN}`,
+    );
   return fail(
     'unreadable-file',
     folder,
@@ -54,7 +82,8 @@ export function isFolder(path: string): boolean {
 
 /** Many other JSON files have a key such as `module` or `data`, so a Terraform configuration is known by its name too. */
 function isWorthReading(document: Field): boolean {
-  const format = formatOf(document);
+  // An empty list passes for what a --query found, but any tool may have written it.
+  const format = document.items().length > 0 ? formatOf(document) : undefined;
   return (
     isFirewallFile(document) ||
     (format === 'configuration' ? document.source.name.endsWith('.tf.json') : format !== undefined)
@@ -69,7 +98,11 @@ function filesIn(folder: string): string[] {
     .sort((a, b) => (a.name < b.name ? -1 : 1))
     .flatMap((entry) => {
       const path = join(folder, entry.name);
-      return entry.isDirectory() ? filesIn(path) : DATA_FILE.test(entry.name) ? path : [];
+      return entry.isDirectory()
+        ? filesIn(path)
+        : DATA_FILE.test(entry.name) || TERRAFORM_FILE.test(entry.name)
+          ? path
+          : [];
     });
 }
 

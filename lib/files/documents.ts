@@ -10,32 +10,70 @@ export const LONGEST_YAML = 64 * MEGABYTE;
 /** In characters, with one more for each value. */
 const MOST_ADDED_BY_ALIASES = 8 * MEGABYTE;
 
-const WAY_OUT = "Give valid JSON or YAML, whole, and each command's output in a file of its own.";
+const WAY_OUT = 'Give valid JSON or YAML, whole.';
 
-/** The JSON value, or the YAML documents, that a file holds. There is at least one. */
+/** Where each value starts, in a file of several JSON values. */
+const JSON_STARTS = new WeakMap<Source, readonly number[]>();
+
+/** The JSON values, or the YAML documents, that a file holds. There is at least one. */
 export function parseDocuments(source: Source): Field[] {
-  const values = parse(source).filter((value) => value !== null && value !== '');
-  if (values.length === 0)
+  const values = parse(source);
+  const roots = values.map((value, index) => Field.root(value, source, index));
+  const documents = roots.filter(({ value }) => value !== null && value !== '');
+  if (documents.length === 0)
     fail('unreadable-file', source.name, 'it is empty. If a command was to write it, see whether that failed.');
   refuseRunaway(source, values);
-  return values.map((value, index) => Field.root(value, source, index));
+  return documents;
+}
+
+/** The offsets at which to cut a file that was parsed, so that each piece is valid YAML. The first is 0. */
+export function pieceStartsOf(source: Source): readonly number[] {
+  return JSON_STARTS.get(source) ?? [0];
 }
 
 /** As YAML, JSON would take four times as long, and a comment in it would become part of the next key. */
 function parse(source: Source): unknown[] {
-  return /^\s*[{[]/.test(source.text) ? [parseJson(source)] : parseYaml(source);
+  return /^\s*[{[]/.test(source.text) ? parseJson(source) : parseYaml(source);
 }
 
-function parseJson({ name, text }: Source): unknown {
+/** `cat` joins several values. `JSON.parse` stops where the next one starts, and says where that is. */
+function parseJson(source: Source): unknown[] {
+  const values: unknown[] = [];
+  const starts = [0];
+  JSON_STARTS.set(source, starts);
+  for (;;) {
+    const start = starts[values.length];
+    const rest = source.text.slice(start);
+    const parsed = tryJson(rest);
+    if (!(parsed instanceof JsonFault)) return [...values, parsed];
+
+    const end = offsetOf(parsed.message, rest);
+    // Each of the joined files may have had a byte order mark.
+    const [next] = /^\ufeff?\s*(?=[{[])/.exec(rest.slice(end)) ?? [];
+    const value = next === undefined ? parsed : tryJson(rest.slice(0, end));
+    if (next === undefined || value instanceof JsonFault) return refuseJson(source, start + end, parsed.message);
+    values.push(value);
+    starts.push(start + end + next.length);
+  }
+}
+
+class JsonFault {
+  public constructor(public readonly message: string) {}
+}
+
+function tryJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    const { message } = error as SyntaxError;
-    const before = text.slice(0, offsetOf(message, text));
-    const column = before.length - before.lastIndexOf('\n');
-    const cause = message.replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, '');
-    return fail('bad-syntax', `${name}: line ${before.split('\n').length}, column ${column}`, `${cause}. ${WAY_OUT}`);
+    return new JsonFault((error as SyntaxError).message);
   }
+}
+
+function refuseJson({ name, text }: Source, offset: number, message: string): never {
+  const before = text.slice(0, offset);
+  const column = before.length - before.lastIndexOf('\n');
+  const cause = message.replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, '');
+  return fail('bad-syntax', `${name}: line ${before.split('\n').length}, column ${column}`, `${cause}. ${WAY_OUT}`);
 }
 
 /** V8 gives a position, or the ten characters on either side of the fault, or neither at the end of the text. */

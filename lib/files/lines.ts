@@ -1,5 +1,5 @@
 import { groupBy } from '../model/collections';
-import { LONGEST_YAML } from './documents';
+import { LONGEST_YAML, pieceStartsOf } from './documents';
 import type { Field } from './field';
 import type { Source } from './source';
 import { loadYaml } from './yaml';
@@ -39,7 +39,8 @@ function trailTo(root: Wanted, field: Field): Wanted[] {
   });
 }
 
-function findLines({ text }: Source, root: Wanted): void {
+function findLines(source: Source, root: Wanted): void {
+  const { text } = source;
   const { parseEvents, getScalarValue, EVENT_ID } = loadYaml();
   let [line, newline] = [1, text.indexOf('\n')];
   const mark = (wanted: Wanted | undefined, offset: number): void => {
@@ -50,19 +51,23 @@ function findLines({ text }: Source, root: Wanted): void {
 
   const stack: Frame[] = [];
   const file: Frame = { wanted: root, isMapping: false, count: 0 };
-  for (const event of parseEvents(text, { maxDepth: Infinity })) {
-    if (event.type === EVENT_ID.POP) stack.pop();
-    else if (event.type === EVENT_ID.DOCUMENT) stack.push(file);
-    else {
-      const frame = stack[stack.length - 1];
-      const index = frame.count++;
-      const isScalar = event.type === EVENT_ID.SCALAR;
-      if (!frame.isMapping) frame.next = frame.wanted?.below.get(String(index));
-      else if (index % 2 === 0)
-        frame.next = isScalar ? frame.wanted?.below.get(getScalarValue(text, event)) : undefined;
-      if (event.type === EVENT_ID.ALIAS) continue;
-      mark(frame.next, isScalar ? event.valueStart : event.start);
-      if (!isScalar) stack.push({ wanted: frame.next, isMapping: event.type === EVENT_ID.MAPPING, count: 0 });
+  const starts = pieceStartsOf(source);
+  for (const [at, start] of starts.entries()) {
+    const piece = text.slice(start, starts[at + 1]).trimEnd();
+    for (const event of parseEvents(piece, { maxDepth: Infinity })) {
+      if (event.type === EVENT_ID.POP) stack.pop();
+      else if (event.type === EVENT_ID.DOCUMENT) stack.push(file);
+      else {
+        const frame = stack[stack.length - 1];
+        const index = frame.count++;
+        const isScalar = event.type === EVENT_ID.SCALAR;
+        if (!frame.isMapping) frame.next = frame.wanted?.below.get(String(index));
+        else if (index % 2 === 0)
+          frame.next = isScalar ? frame.wanted?.below.get(getScalarValue(piece, event)) : undefined;
+        if (event.type === EVENT_ID.ALIAS) continue;
+        mark(frame.next, start + (isScalar ? event.valueStart : event.start));
+        if (!isScalar) stack.push({ wanted: frame.next, isMapping: event.type === EVENT_ID.MAPPING, count: 0 });
+      }
     }
   }
 }

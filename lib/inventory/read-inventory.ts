@@ -1,7 +1,7 @@
 import type { Field } from '../files/field';
 import { Inventory } from './inventory';
+import { isDump, readDumps } from './readers/aws-cli/read-dumps';
 import { isTemplate, readTemplate } from './readers/cloudformation';
-import { isDump, readDump } from './readers/ec2';
 import { TemplateValues } from './readers/template-values';
 import { Configuration, isConfiguration } from './readers/terraform-json';
 import { isShown, readShown } from './readers/terraform-show';
@@ -23,6 +23,8 @@ export function readInventory(documents: readonly Field[], parameters: ReadonlyM
   // A stack may use the outputs of one that comes later.
   const readers = documents.map((root) => open(root, shared));
   for (const read of readers) read();
+  const dumps = documents.filter((root) => formatOf(root) === 'dump');
+  readDumps(dumps, shared.inventory);
   shared.inventory.applyDefaultAcls();
   return shared.inventory;
 }
@@ -33,7 +35,8 @@ function open(root: Field, shared: SharedValues): () => void {
     case 'show':
       return () => readShown(root, inventory);
     case 'dump':
-      return () => readDump(root, inventory);
+      // All dumps are read together.
+      return () => undefined;
     case 'template': {
       const values = new TemplateValues(root, shared);
       inventory.scopes.push(values);
@@ -49,8 +52,8 @@ function open(root: Field, shared: SharedValues): () => void {
       return root.fail(
         root.hasAny('lineage')
           ? "it is Terraform's own state file. Give what `terraform show -json` prints."
-          : 'it is not a CloudFormation template, cdk.tf.json, or output of `terraform show -json`, `aws ec2 describe-security-groups`, ' +
-              '-security-group-rules, -network-acls or -subnets. Give one of those, as JSON or YAML, without --query.',
+          : 'it is not a CloudFormation template, cdk.tf.json, or output of `terraform show -json`, an `aws ... describe-...` ' +
+              'command that check reads. Give one of those, as JSON or YAML, without a --query that leaves out fields.',
       );
   }
 }

@@ -26,9 +26,14 @@ export class Moto {
     public readonly stop: () => Promise<unknown>,
   ) {}
 
-  /** What each of the `aws ec2 describe-...` commands would print. */
-  public async dumps() {
-    return JSON.parse(await runTool('python', [join(__dirname, 'describe.py'), this.url]));
+  /** What these `aws ... describe-...` commands would print. describe.py has their names. */
+  public async dumps(kinds = ['security_groups', 'security_group_rules', 'network_acls', 'subnets']) {
+    return JSON.parse(await runTool('python', [join(__dirname, 'describe.py'), this.url, ...kinds]));
+  }
+
+  /** The same, of every command that `check` reads. */
+  public allDumps() {
+    return this.dumps([]);
   }
 
   /** What it holds for the groups and subnets in `names`, which says by ID what each goes by. */
