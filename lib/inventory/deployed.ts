@@ -102,5 +102,5 @@ export class DeployedResources {
 }
 
 function hasTagsOf(own: Resource, other: Resource): boolean {
-  return [...own.tags].every(([key, value]) => other.tags.get(key) === value);
+  return [...own.tags].every(([key, value]) => own.tagsWithHoles.has(key) || other.tags.get(key) === value);
 }

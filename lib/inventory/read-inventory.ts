@@ -1,8 +1,7 @@
 import type { Field } from '../files/field';
 import { Inventory } from './inventory';
 import { isDump, readDumps } from './readers/aws-cli/read-dumps';
-import { isTemplate, readTemplate } from './readers/cloudformation';
-import { TemplateValues } from './readers/template-values';
+import { isTemplate, readTemplates } from './readers/cloudformation';
 import { Configuration, isConfiguration } from './readers/terraform-json';
 import { isShown, readShown } from './readers/terraform-show';
 import { SharedValues } from './readers/values';
@@ -22,27 +21,23 @@ export function readInventory(documents: readonly Field[], parameters: ReadonlyM
   const shared = new SharedValues(new Inventory(), parameters);
   // A stack may use the outputs of one that comes later.
   const readers = documents.map((root) => open(root, shared));
-  for (const read of readers) read();
-  const dumps = documents.filter((root) => formatOf(root) === 'dump');
-  readDumps(dumps, shared.inventory);
+  for (const read of readers) read?.();
+  const allOf = (format: Format): Field[] => documents.filter((root) => formatOf(root) === format);
+  readDumps(allOf('dump'), shared.inventory);
+  readTemplates(allOf('template'), shared);
   shared.inventory.applyDefaultAcls();
   return shared.inventory;
 }
 
-function open(root: Field, shared: SharedValues): () => void {
+/** Gives nothing for a dump or a template: all of those are read together. */
+function open(root: Field, shared: SharedValues): (() => void) | undefined {
   const { inventory } = shared;
   switch (formatOf(root)) {
     case 'show':
       return () => readShown(root, inventory);
     case 'dump':
-      // All dumps are read together.
-      return () => undefined;
-    case 'template': {
-      const values = new TemplateValues(root, shared);
-      inventory.scopes.push(values);
-      values.shareExports();
-      return () => readTemplate(values, inventory);
-    }
+    case 'template':
+      return undefined;
     case 'configuration': {
       const configuration = new Configuration(root, shared);
       inventory.scopes.push(configuration);

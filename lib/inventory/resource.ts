@@ -5,6 +5,9 @@ export const AWS_ID = /^(sg|pl|subnet)-\w+$/;
 
 /** What a value of a file stands for: an ID that AWS gave, a resource that has no ID yet, or something unresolved. */
 export class Name {
+  /** Of a parameter without a value: what another file's output of the same name suggests for `--parameter`. */
+  declare public likelyValue?: string;
+
   public static of(text: string): Name {
     return new Name(text, text, true);
   }
@@ -26,8 +29,10 @@ export class Name {
 export class Resource {
   /** What else users may call it. */
   public readonly aliases = new Set<string>();
-  /** Those whose values are known. */
+  /** Those whose values are known, at least in part. */
   public readonly tags = new Map<string, string>();
+  /** The keys of the tags whose key or value has an unresolved part, which is spelled `${Name}`. */
+  public readonly tagsWithHoles = new Set<string>();
   public isDescribed = false;
   public vpc?: Name;
   public readonly gaps: Gap[] = [];

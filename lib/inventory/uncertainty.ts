@@ -3,7 +3,10 @@ import type { Field } from '../files/field';
 
 /** Why a rule, an ACL entry or an association may not be deployed as it reads. */
 export type Uncertainty =
-  | { readonly kind: 'condition'; readonly name: string }
+  /** The values of `parameters` would settle it. */
+  | { readonly kind: 'condition'; readonly name: string; readonly parameters?: readonly string[] }
+  /** A template's rule names more than the one peer that it may have. */
+  | { readonly kind: 'severalPeers' }
   | { readonly kind: 'repeated'; readonly name: 'count' | 'for_each' }
   | { readonly kind: 'unresolvedValue'; readonly name: string }
   /** CloudFormation may drop an inline allow-all beside a separate egress rule. */
@@ -17,6 +20,7 @@ export type Gap =
   | { readonly kind: 'nestedStack' | 'module' | 'unresolvedRules'; readonly name: string }
   /** `name`, a resource or a value of this `type`, refers to it, and what that does is not known. */
   | { readonly kind: 'notUnderstood'; readonly name: string; readonly type: string }
+  | { readonly kind: 'unknownProperty'; readonly name: string; readonly type: string; readonly property: string }
   | { readonly kind: 'dynamicBlock' | 'onlyReferredTo' }
   | { readonly kind: 'missingList'; readonly name: string; readonly file: string };
 

@@ -1,11 +1,16 @@
 // Why the files do not show everything, in words.
 import type { FileGap, Gap } from '../inventory/uncertainty';
+import { listSome } from '../model/suggest';
 
 /** It follows the name of a rule, an entry, an association, a security group or an ACL. */
 export function describeGap(gap: Gap): string {
   switch (gap.kind) {
     case 'condition':
-      return `depends on the condition ${gap.name}`;
+      return gap.parameters?.length
+        ? `depends on the condition ${gap.name}, and so on the value of ${listSome(gap.parameters)}`
+        : `depends on the condition ${gap.name}`;
+    case 'severalPeers':
+      return 'names several peers, of which CloudFormation takes one at most';
     case 'repeated':
       return `depends on a ${gap.name}`;
     case 'unresolvedValue':
@@ -22,6 +27,8 @@ export function describeGap(gap: Gap): string {
       return `takes rules from ${gap.name}, which is not resolved`;
     case 'notUnderstood':
       return `is used by ${gap.name} (${gap.type}), and what that does with it is not known`;
+    case 'unknownProperty':
+      return `depends on ${gap.property} in ${gap.name}, which is not a known property of ${gap.type}`;
     case 'dynamicBlock':
       return 'has a dynamic block';
     case 'onlyReferredTo':

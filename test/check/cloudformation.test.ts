@@ -16,7 +16,7 @@ Parameters:
 Mappings:
   Sites: { Head: { Range: 192.0.2.0/24 } }
 Conditions:
-  Live: !And [!Equals [!Ref Office, ''], !Not [!Condition Other]]
+  Live: !And [!Equals [!Ref Stored, ''], !Not [!Condition Other]]
 Resources:
   Vpc: { Type: AWS::EC2::VPC, Properties: { CidrBlock: 192.0.2.0/24 } }
   Web: { Type: AWS::EC2::SecurityGroup, Metadata: !Transform { Name: Any } }
