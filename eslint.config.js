@@ -16,7 +16,7 @@ const LAYERS = [
   { files: 'lib/emit/**', may: ['model', 'files', 'catalog', 'plan'] },
   { files: 'lib/inventory/**', may: ['model', 'files', 'inventory'] },
   { files: 'lib/analyze/**', may: ['model', 'files', 'catalog', 'plan', 'inventory'] },
-  { files: 'lib/report/**', may: ['model', 'files', 'inventory', 'analyze'] },
+  { files: 'lib/report/**', may: ['model', 'files', 'catalog', 'inventory', 'analyze'] },
   { files: 'lib/cli/**', may: [...CORE, 'emit', 'inventory', 'analyze', 'report'] },
   { files: 'lib/backend/**', may: CORE, packages: ['constructs'] },
   { files: 'lib/cdk/**', may: [...CORE, 'backend'], packages: ['constructs', 'aws-cdk-lib'] },

@@ -12,6 +12,7 @@ import type { Firewall } from '../model/firewall';
 import { listSome } from '../model/suggest';
 import { jsonReport } from '../report/check-json';
 import { textReport } from '../report/check-text';
+import type { Paint } from '../report/colour';
 import { constructCall } from '../report/construct-call';
 import { notesOf } from '../report/notes';
 import { failToPlace } from '../report/placement-errors';
@@ -41,7 +42,7 @@ interface Job {
   readonly warnings: readonly string[];
 }
 
-export function check(words: readonly string[]): Outcome {
+export function check(words: readonly string[], paint: Paint): Outcome {
   const args = new Arguments('check', words, FLAGS);
   const report = choose('--format', args.optional('format'), REPORTS);
   const failOn = choose('--fail-on', args.optional('fail-on'), FAIL_ON);
@@ -56,9 +57,10 @@ export function check(words: readonly string[]): Outcome {
   const isText = report === textReport;
   const failing = SEVERITIES.slice(0, SEVERITIES.indexOf(failOn as Severity) + 1);
   return {
-    output: [report(verdict), ...(isText && platform !== undefined ? [constructCall(verdict.judgements[0])] : [])].join(
-      '\n\n',
-    ),
+    output: [
+      report(verdict, paint),
+      ...(isText && platform !== undefined ? [constructCall(verdict.judgements[0])] : []),
+    ].join('\n\n'),
     warnings: [
       ...job.warnings,
       ...(skipped.length > 0

@@ -1,7 +1,8 @@
 #!/usr/bin/env node
+import { paintFor } from '../report/colour';
 import { runCommand } from './run';
 
-const { output, messages, status } = runCommand(process.argv.slice(2));
+const { output, messages, status } = runCommand(process.argv.slice(2), paintFor(process.stdout, process.env));
 // Whoever reads the output may stop early, as `head` does.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code === 'EPIPE') return;

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote, withId } from '../model/errors';
 import { oneLine } from '../model/plain-text';
+import { type Paint, PLAIN } from '../report/colour';
 import type { Outcome } from './arguments';
 import { check } from './check';
 import { HELP } from './help';
@@ -16,26 +17,28 @@ export interface Result {
 }
 
 const BAD_INPUT = 2;
-const COMMANDS = new Map(Object.entries({ check, ports, render }));
+const COMMANDS = new Map<string, (words: readonly string[], paint: Paint) => Outcome>(
+  Object.entries({ check, ports, render }),
+);
 
-export function runCommand(args: readonly string[]): Result {
+export function runCommand(args: readonly string[], paint: Paint = PLAIN): Result {
   if (args.length === 0) return { output: '', messages: `${HELP}\n`, status: BAD_INPUT };
   try {
-    const { output, warnings = [], status = 0 } = dispatch(args);
+    const { output, warnings = [], status = 0 } = dispatch(args, paint);
     return { output: `${output}\n`, messages: warnings.map((text) => `warning: ${oneLine(text)}\n`).join(''), status };
   } catch (error) {
     return { output: '', messages: `cluster-firewall: ${oneLine((error as Error).message)}\n`, status: BAD_INPUT };
   }
 }
 
-function dispatch([name, ...rest]: readonly string[]): Outcome {
+function dispatch([name, ...rest]: readonly string[], paint: Paint): Outcome {
   if (name === 'help' || [name, ...rest].some((word) => word === '--help' || word === '-h')) return { output: HELP };
   if (name === '--version') {
     const { version } = JSON.parse(readFileSync(join(__dirname, '../../package.json'), 'utf8')) as { version: string };
     return { output: version };
   }
   const command = COMMANDS.get(name);
-  if (command) return command(rest);
+  if (command) return command(rest, paint);
   const names = [...COMMANDS.keys()].join(', ');
   throw new Error(withId('bad-argument', `${quote(name)} is not a command. Give one of: ${names}. See --help.`));
 }

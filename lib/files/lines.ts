@@ -1,73 +1,50 @@
+// Where in its file a field is. The parsers keep no positions, so the text is walked once more, for all fields at once.
 import { groupBy } from '../model/collections';
-import { LONGEST_YAML, pieceStartsOf } from './documents';
 import type { Field } from './field';
+import { seekInJson } from './seek-json';
+import { type Sought, seekInYaml } from './seek-yaml';
 import type { Source } from './source';
-import { loadYaml } from './yaml';
 
-/** The fields that are looked for, as a tree of their keys. */
-interface Wanted {
-  readonly below: Map<string, Wanted>;
-  line?: number;
+/** Counted from 1. */
+export interface Position {
+  readonly line: number;
+  readonly column: number;
+  /** The column after the line's last character. */
+  readonly endColumn: number;
 }
 
-interface Frame {
-  readonly wanted?: Wanted;
-  readonly isMapping: boolean;
-  count: number;
-  /** In a mapping: what the last key leads to. */
-  next?: Wanted;
+/** Where each field starts, or else the nearest thing around it that the file spells out. In the order of `fields`. */
+export function positionsOf(fields: readonly Field[]): Position[] {
+  const positions = new Array<Position>(fields.length);
+  for (const [source, indexes] of groupBy(fields.keys(), (index) => fields[index].source)) {
+    const sought = indexes.map((index) => ({ index, path: fields[index].path, offset: 0 }));
+    seek(source, sought);
+    const positionAt = lineCounter(source.text);
+    for (const { index, offset } of sought.sort((a, b) => a.offset - b.offset)) positions[index] = positionAt(offset);
+  }
+  return positions;
 }
 
-/** The line on which each field starts, or the nearest thing around it that the file spells out. */
 export function linesOf(fields: readonly Field[]): Map<Field, number> {
-  const lines = new Map<Field, number>();
-  for (const [source, ofSource] of groupBy(fields, (field) => field.source)) {
-    const root: Wanted = { below: new Map(), line: 1 };
-    const trails = ofSource.map((field) => trailTo(root, field));
-    if (source.text.length <= LONGEST_YAML) findLines(source, root);
-    trails.forEach((trail, at) => lines.set(ofSource[at], Math.max(...trail.map(({ line = 1 }) => line))));
-  }
-  return lines;
+  return new Map(positionsOf(fields).map(({ line }, index) => [fields[index], line]));
 }
 
-function trailTo(root: Wanted, field: Field): Wanted[] {
-  let step = root;
-  return field.path.map(String).map((key) => {
-    const next = step.below.get(key) ?? { below: new Map() };
-    step.below.set(key, next);
-    return (step = next);
-  });
+function seek({ text }: Source, sought: readonly Sought[]): void {
+  (/^\s*[{[]/.test(text) ? seekInJson : seekInYaml)(text, sought);
 }
 
-function findLines(source: Source, root: Wanted): void {
-  const { text } = source;
-  const { parseEvents, getScalarValue, EVENT_ID } = loadYaml();
-  let [line, newline] = [1, text.indexOf('\n')];
-  const mark = (wanted: Wanted | undefined, offset: number): void => {
-    if (!wanted) return;
-    for (; newline >= 0 && newline < offset; line++) newline = text.indexOf('\n', newline + 1);
-    wanted.line ??= line;
+/** It takes offsets in rising order. */
+function lineCounter(text: string): (offset: number) => Position {
+  const endFrom = (offset: number): number => {
+    const newline = text.indexOf('\n', offset);
+    return newline < 0 ? text.length : newline;
   };
-
-  const stack: Frame[] = [];
-  const file: Frame = { wanted: root, isMapping: false, count: 0 };
-  const starts = pieceStartsOf(source);
-  for (const [at, start] of starts.entries()) {
-    const piece = text.slice(start, starts[at + 1]).trimEnd();
-    for (const event of parseEvents(piece, { maxDepth: Infinity })) {
-      if (event.type === EVENT_ID.POP) stack.pop();
-      else if (event.type === EVENT_ID.DOCUMENT) stack.push(file);
-      else {
-        const frame = stack[stack.length - 1];
-        const index = frame.count++;
-        const isScalar = event.type === EVENT_ID.SCALAR;
-        if (!frame.isMapping) frame.next = frame.wanted?.below.get(String(index));
-        else if (index % 2 === 0)
-          frame.next = isScalar ? frame.wanted?.below.get(getScalarValue(piece, event)) : undefined;
-        if (event.type === EVENT_ID.ALIAS) continue;
-        mark(frame.next, start + (isScalar ? event.valueStart : event.start));
-        if (!isScalar) stack.push({ wanted: frame.next, isMapping: event.type === EVENT_ID.MAPPING, count: 0 });
-      }
+  let [line, start, end] = [1, 0, endFrom(0)];
+  return (offset) => {
+    for (; end < offset; line++) {
+      start = end + 1;
+      end = endFrom(start);
     }
-  }
+    return { line, column: offset - start + 1, endColumn: end - start + (text[end - 1] === '\r' ? 0 : 1) };
+  };
 }

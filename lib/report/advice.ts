@@ -1,26 +1,35 @@
 // What to do about a finding or an error, in the user's own notation: flags, or keys of a firewall file.
 import type { PlacedParty } from '../analyze/placing/placed-firewall';
+import type { Field } from '../files/field';
+import { formatOf } from '../inventory/read-inventory';
 import type { Cluster } from '../model/cluster';
 import { unique } from '../model/collections';
 import { labelOf } from '../model/firewall';
-import { listSome } from '../model/suggest';
 import type { DisabledFlow } from '../model/table';
-
-export const RESOLVE_IT = 'Give the value with --parameter NAME=VALUE, or check what is deployed instead.';
-export const ADD_THE_REST = 'Add the file that has the other rules, or check what is deployed instead.';
-export const ADD_SUBNETS = 'Add the output of aws ec2 describe-subnets, or give --parameter NAME=VALUE.';
+import { howToResolve } from './unresolved';
 
 /** `--role sshClients=192.0.2.0/24`, or `in prod, set sshClients to 192.0.2.0/24`. */
 export function howToPlace({ cluster, name }: PlacedParty, where: string): string {
   return cluster.notation === 'flags' ? `--role ${name}=${where}` : `in ${cluster.path}, set ${name} to ${where}`;
 }
 
-/** For a party whose addresses are not known. */
-export function howToGiveAddresses(party: PlacedParty): string {
-  const names = party.unresolvedRanges.map(({ name }) => name.text);
-  return names.length > 0
-    ? `Give the value of ${listSome(unique(names))} with --parameter NAME=VALUE.`
-    : howToAddSubnets([party]);
+/** For a party whose addresses are not known. `at` is in the file that has the rules. */
+export function howToGiveAddresses(party: PlacedParty, at: Field): string {
+  const advice = party.unresolvedRanges.map(({ name }) => {
+    const home = party.subnets.find(({ subnet }) => subnet?.ranges.some((range) => range.name === name))?.subnet;
+    // Any other is a variable of the firewall file, which --parameter sets whatever is checked.
+    return home || party.cluster.notation === 'flags'
+      ? howToResolve(name.text, home?.at ?? at)
+      : `Give the value of ${name.text} with --parameter NAME=VALUE.`;
+  });
+  return advice.length > 0 ? unique(advice).join(' ') : howToAddSubnets([party]);
+}
+
+/** For a subnet whose range is not known. `at` is in the file that has its ACL. */
+export function howToGiveSubnetRange(at: Field): string {
+  const format = formatOf(at.document);
+  const add = 'Add the output of aws ec2 describe-subnets';
+  return format === 'dump' || format === 'show' ? `${add}.` : `${add}, or give --parameter NAME=VALUE.`;
 }
 
 export function howToAddSubnets(parties: readonly PlacedParty[]): string {

@@ -1,52 +1,86 @@
-import type { AcceptedFinding, Verdict } from '../analyze/check';
-import { SEVERITIES, severityOf } from '../analyze/finding';
+import type { Verdict } from '../analyze/check';
+import { type Finding, SEVERITIES, type Severity, severityOf } from '../analyze/finding';
 import { isNobody, type PlacedCluster, placesOf } from '../analyze/placing/placed-firewall';
+import { linesOf } from '../files/lines';
 import { groupBy } from '../model/collections';
 import { oneLine } from '../model/plain-text';
 import { listSome } from '../model/suggest';
-import { describeFinding, type FindingText, HEADINGS } from './finding-text';
+import { type Paint, PLAIN, type Style } from './colour';
+import { ruleOf } from './finding-parts';
+import { describeFinding, HEADINGS } from './finding-text';
+import { Labels } from './labels';
 import { notesOf } from './notes';
+import type { FindingText } from './phrases';
+import { impactOf, rankOf } from './reach';
 
-export function textReport(verdict: Verdict): string {
+const COLOURS: Record<Severity, Style> = { 'open-to-world': 'red', missing: 'red', excess: 'yellow', unknown: 'cyan' };
+
+interface Item extends FindingText {
+  readonly impact?: string;
+  readonly place: string;
+}
+
+export function textReport(verdict: Verdict, paint: Paint = PLAIN): string {
   const { judgements, findings, accepted } = verdict;
+  const labels = new Labels(verdict);
+  const lines = linesOf([...findings, ...accepted.map(({ finding }) => finding)].map(({ at }) => at));
+  const itemOf = (finding: Finding): Item => {
+    const id = ruleOf(finding)?.id;
+    const place = `${id === undefined ? '' : `${id}, `}${finding.at.source.name}:${lines.get(finding.at)}`;
+    return { ...describeFinding(finding, labels), impact: impactOf(finding, labels), place };
+  };
+
   const bySeverity = groupBy(findings, severityOf);
-  const sections = SEVERITIES.map((severity) =>
-    section(HEADINGS[severity], (bySeverity.get(severity) ?? []).map(describeFinding)),
-  );
+  const sections = SEVERITIES.map((severity) => {
+    const ranked = [...groupBy(bySeverity.get(severity) ?? [], rankOf)].sort(([a], [b]) => a - b);
+    const items = ranked.flatMap(([, ofRank]) => ofRank.map(itemOf));
+    return section(HEADINGS[severity], COLOURS[severity], items, paint);
+  });
+  const acceptedItems = accepted.map(({ finding, acceptance: { reason, until } }) => ({
+    ...itemOf(finding),
+    impact: undefined,
+    detail: `Reason: ${reason}${until ? ` (until ${until})` : ''}`,
+  }));
   const count = findings.length === 1 ? '1 finding' : `${findings.length || 'No'} findings`;
   const total = accepted.length > 0 ? `${count}, and ${accepted.length} accepted.` : `${count}.`;
   return [
     // Of an app's templates and what is deployed, the second has the IDs.
-    ...(judgements.at(-1)?.firewall.clusters ?? []).map(describeCluster),
+    ...(judgements.at(-1)?.firewall.clusters ?? []).map((cluster) => describeCluster(cluster, labels)),
     ...sections,
-    section('Accepted', accepted.map(describeAccepted)),
-    [total, ...notesOf(verdict).map(oneLine)].join('\n'),
+    section('Accepted', 'green', acceptedItems, paint),
+    [paint(total, findings.length > 0 ? 'bold' : 'green'), ...notesOf(verdict).map(oneLine)].join('\n'),
   ]
     .filter(Boolean)
     .join('\n\n');
 }
 
-function describeCluster({ cluster, parties }: PlacedCluster): string {
+function describeCluster({ cluster, parties }: PlacedCluster, labels: Labels): string {
   const subject = cluster.notation === 'flags' ? '' : ` ${cluster.path}`;
   const lines = parties
     .filter(({ isPlaced }) => isPlaced)
     .map((party) => {
       const nobody = party.absentGroups.length > 0 ? 'not found' : 'none';
-      return `  ${party.name}: ${oneLine(isNobody(party) ? nobody : listSome(placesOf(party)))}`;
+      // The groups come first, and are all listed.
+      const places = placesOf(party).map((place) => labels.of(place));
+      const rest = places.splice(party.groups.length + party.others.length);
+      const where = [...places, listSome(rest)].filter(Boolean).join(', ');
+      return `  ${party.name}: ${oneLine(isNobody(party) ? nobody : where)}`;
     });
   return [oneLine(`Checked${subject} against ${cluster.table.title}, with:`), ...lines].join('\n');
 }
 
-function describeAccepted({ finding, acceptance: { reason, until } }: AcceptedFinding): FindingText {
-  return { summary: describeFinding(finding).summary, detail: `Reason: ${reason}${until ? ` (until ${until})` : ''}` };
-}
-
-/** Findings with the same advice are listed together, above it. */
-function section(heading: string, texts: readonly FindingText[]): string {
-  if (texts.length === 0) return '';
-  const lines = [...groupBy(texts, ({ detail }) => detail)].flatMap(([detail, alike]) => [
-    ...alike.map(({ summary }) => `  ${oneLine(summary)}`),
+/** Findings with the same advice are listed together, above it. Who reaches what stands above the findings that say so. */
+function section(heading: string, colour: Style, items: readonly Item[], paint: Paint): string {
+  if (items.length === 0) return '';
+  const lines = [...groupBy(items, ({ detail }) => detail)].flatMap(([detail, alike]) => [
+    ...[...groupBy(alike, ({ impact }) => impact)].flatMap(([impact, same]) => [
+      ...(impact === undefined ? [] : [`  ${paint(oneLine(impact), 'bold')}`]),
+      ...same.map(
+        ({ summary, place }) =>
+          `${impact === undefined ? '  ' : '    '}${oneLine(summary)} ${paint(`[${oneLine(place)}]`, 'dim')}`,
+      ),
+    ]),
     `      ${oneLine(detail)}`,
   ]);
-  return [`${heading} (${texts.length}):`, ...lines].join('\n');
+  return [paint(`${heading} (${items.length}):`, colour, 'bold'), ...lines].join('\n');
 }

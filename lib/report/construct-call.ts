@@ -1,12 +1,6 @@
 // The program that would take the place of the rules that were checked.
-import { opensOutbound } from '../analyze/groups/unexplained';
 import type { Judgement } from '../analyze/judge';
-import {
-  judgedGroupsOf,
-  type PlacedFirewall,
-  type PlacedParty,
-  roleGroupsOf,
-} from '../analyze/placing/placed-firewall';
+import { judgedGroupsOf, type PlacedFirewall, type PlacedParty } from '../analyze/placing/placed-firewall';
 import { hasConstructsGroups } from '../analyze/placing/tagged-groups';
 import { AWS_ID, type Name, type Peer, type Subnet } from '../inventory/inventory';
 import { type Cidr, contains } from '../model/cidr';
@@ -15,6 +9,7 @@ import type { Setting } from '../model/matrix';
 import { oneLine } from '../model/plain-text';
 import type { ChosenTable } from '../model/table';
 import { DEFAULT_EPHEMERAL_PORTS, portRangeOf } from '../model/traffic';
+import { isOutboundClosed, isWorldOpenGuess } from './known';
 
 type Prop = readonly [name: string, code: string];
 
@@ -30,12 +25,9 @@ export function constructCall({ firewall, acls }: Judgement): string {
     const code = hostsCode(firewall, party, hasAcls);
     return code === undefined ? [] : [[party.name, code]];
   });
-  const groups = roleGroupsOf(firewall);
-  const isClosed =
-    groups.length > 0 && groups.every(({ isDescribed, rules }) => isDescribed && !rules.some(opensOutbound));
   const hasUsualReplies = portRangeOf(cluster.ephemeralPorts) === portRangeOf(DEFAULT_EPHEMERAL_PORTS);
   const common: Prop[] = [
-    ...(isClosed ? [['allowAllOutbound', 'false'] as const] : []),
+    ...(isOutboundClosed(firewall) ? [['allowAllOutbound', 'false'] as const] : []),
     ...(hasAcls ? [['networkAcls', 'true'] as const] : []),
     ...(hasUsualReplies ? [] : [['ephemeralPorts', `Ports.tcpRange(${fromPort}, ${toPort})`] as const]),
   ];
@@ -85,6 +77,7 @@ function hostsCode(firewall: PlacedFirewall, party: PlacedParty, hasAcls: boolea
     const peers = firewall.guesses.peers.get(party) ?? [];
     const isAbsentRole = party.isRole && hasConstructsGroups(firewall.clusters[0]);
     const home = hasAcls ? missingHomeCode(party, peers) : [];
+    if (isWorldOpenGuess(firewall, party)) return "Hosts.cidrs('<who may connect: the rules allow anyone>')";
     return peers.length > 0 || isAbsentRole ? union([...peersCode(peers), ...home]) : undefined;
   }
   const given = party.subnets.flatMap(({ subnet }) => subnet ?? []);

@@ -1,20 +1,19 @@
 // A finding in words.
-import type { BlockedFlow, Finding, Severity, UnexplainedRule } from '../analyze/finding';
-import { isNobody, type PlacedParty } from '../analyze/placing/placed-firewall';
-import { quote } from '../model/errors';
+import type { Finding, Severity } from '../analyze/finding';
+import type { Carrier } from '../inventory/carrier';
+import type { Rule } from '../inventory/inventory';
+import { unique } from '../model/collections';
 import { labelOf } from '../model/firewall';
 import { listSome } from '../model/suggest';
-import { describeTraffic, type Direction, type Traffic } from '../model/traffic';
-import { ADD_SUBNETS, ADD_THE_REST, describeOptions, howToAddSubnets, howToPlace, RESOLVE_IT } from './advice';
-import { describeDoubt } from './doubts';
+import { describeTraffic, type Traffic } from '../model/traffic';
+import { describeOptions, howToAddSubnets, howToGiveSubnetRange, howToPlace } from './advice';
+import { describeBlockedFlow } from './blocked-text';
 import { describeFileGap, describeGap } from './gaps';
-
-export interface FindingText {
-  /** One sentence on what was found. */
-  readonly summary: string;
-  /** Why it matters, or what to do. Many findings share one. */
-  readonly detail: string;
-}
+import { inWords, labelOfResource, type Labels, pluralOf } from './labels';
+import { type FindingText, purposesOf, ruleText, subjectOf, trafficText } from './phrases';
+import { impactOf } from './reach';
+import { describeUnexplainedRule } from './rule-text';
+import { howToResolve, howToSettle } from './unresolved';
 
 export const HEADINGS: Record<Severity, string> = {
   'open-to-world': 'Open to the world, and no flow explains it',
@@ -30,41 +29,65 @@ const BASICS = {
   replies: 'replies',
 };
 
-const CIDR_BESIDE_GROUP =
-  'A CIDR beside a group stands for more instances, which do not have the group. ' +
-  "To say where the group's instances are, write { subnet: ID, cidr: RANGE }.";
-
-export function messageOf(finding: Finding): string {
-  const { summary, detail } = describeFinding(finding);
-  return `${summary} ${detail}`;
+export function messageOf(finding: Finding, labels: Labels): string {
+  const { summary, detail } = describeFinding(finding, labels);
+  return [impactOf(finding, labels), summary, detail].filter(Boolean).join(' ');
 }
 
-export function describeFinding(finding: Finding): FindingText {
-  const { cause, parties } = finding;
+export function describeFinding(finding: Finding, labels: Labels): FindingText {
+  const { cause, parties, resources, at } = finding;
+  if (cause.type === 'unexplainedRule') return describeUnexplainedRule(finding, cause, labels);
+  if (cause.type === 'blockedFlow') return describeBlockedFlow(finding, cause, labels);
   const subject = subjectOf(finding);
+  const listRules = (rules: readonly Rule[]): string => listSome(unique(rules.map((rule) => ruleText(rule, labels))));
   switch (cause.type) {
-    case 'blockedFlow':
-      return describeBlockedFlow(finding, cause);
-    case 'unexplainedRule':
-      return describeUnexplainedRule(finding, cause);
     case 'blockedBasics': {
       const traffic = trafficText(finding.direction, describeTraffic(finding.traffic as Traffic), String(finding.peer));
       return { summary: `${subject} does not allow ${traffic}.`, detail: `Needed for: ${BASICS[cause.need]}.` };
     }
     case 'incompleteRules':
-      return { summary: `${subject} ${describeGap(cause.gap)}.`, detail: ADD_THE_REST };
+      return { summary: `${subject} ${describeGap(cause.gap)}.`, detail: howToSettle(cause.gap, at) };
     case 'incompleteFile':
       return describeFileGap(cause.gap);
-    case 'rulesOnUnresolvedGroup':
+    case 'rulesOnUnresolvedGroup': {
+      const names = resources.map(({ name }) => name.text);
+      const [which, mayBe] = names.length > 1 ? ['are', 'groups'] : ['is', 'a group'];
+      const need = cause.flows.length > 0 ? ` These flows depend on them: ${purposesOf(cause.flows)}.` : '';
       return {
-        summary: `There are rules on ${subject}, which is not resolved and may be a group of the cluster.`,
-        detail: RESOLVE_IT,
+        summary: `There are rules on ${inWords(names)}, which ${which} not resolved and may be ${mayBe} of the cluster.`,
+        detail: unique(names.map((name) => howToResolve(name, at))).join(' ') + need,
       };
+    }
     case 'noPodNetwork':
+      return {
+        summary:
+          'No network plugin is chosen, and no rule looks like the tunnel of one, so pods may not reach each other.',
+        detail: `Say which plugin the cluster has, with ${describeOptions(parties[0].cluster, { [cause.option]: 'NAME' })}.`,
+      };
     case 'strangersInGroup':
-    case 'unknownGroupsOfCarriers':
+      return {
+        summary:
+          `${listCarriers(cause.carriers)} ${cause.carriers.length > 1 ? 'have' : 'has'} a group of ${inWords(parties.map(pluralOf))} ` +
+          `but no role, and so ${cause.carriers.length > 1 ? 'pass' : 'passes'} the rules that name that group: ${listRules(cause.rules)}.`,
+        detail: "If that is part of the cluster, give it all of its role's groups. If not, give it a group of its own.",
+      };
+    case 'unknownGroupsOfCarriers': {
+      const names = cause.carriers.flatMap(({ interfaces }) => interfaces.flatMap(({ groups }) => groups));
+      const unresolved = names.find(({ isResolved }) => !isResolved)?.text;
+      return {
+        summary: `These files do not say which security groups ${listCarriers(cause.carriers)} will have, and those may include a role's.`,
+        detail: howToResolve(unresolved, at),
+      };
+    }
     case 'openThroughBalancer':
-      return { summary: `${subject}: ${cause.type}.`, detail: RESOLVE_IT };
+      return {
+        summary:
+          `${labelOfResource(cause.balancer)} faces the internet and has no security group, and ${subject} allows its ` +
+          `addresses with ${ruleText(cause.rule, labels)}.`,
+        detail:
+          'Make the balancer internal, or replace it with one whose security group allows only the clients. Do not ' +
+          'just remove the rule: the clients that are meant come the same way.',
+      };
     case 'unplacedRole':
       return {
         summary: `Nothing says where the role ${labelOf(parties[0])} is, so its flows are not judged.`,
@@ -79,104 +102,22 @@ export function describeFinding(finding: Finding): FindingText {
       };
     case 'absentAcl':
       return {
-        summary: `networkAcls gives the subnet ${cause.subnet} an ACL, but these files show none for it.`,
+        summary: `networkAcls gives the subnet ${labels.of(cause.subnet)} an ACL, but these files show none for it.`,
         detail: 'For a dump, add the output of aws ec2 describe-network-acls and describe-subnets.',
       };
     case 'subnetRangeUnknown':
       return {
-        summary: `${subject} filters the subnet ${cause.subnet}, a range of which is not known.`,
-        detail: ADD_SUBNETS,
+        summary: `${subject} filters the subnet ${labels.of(cause.subnet)}, a range of which is not known.`,
+        detail: howToGiveSubnetRange(at),
       };
     case 'rolesMayBeInSubnet':
       return {
-        summary: `${subject} filters the subnet ${cause.subnet}, which may or may not hold instances of ${parties.map(labelOf).join(', ')}.`,
-        detail: [howToAddSubnets(parties), ...(cause.hasRange ? [] : [ADD_SUBNETS])].join(' '),
+        summary: `${subject} filters the subnet ${labels.of(cause.subnet)}, which may or may not hold instances of ${parties.map(labelOf).join(', ')}.`,
+        detail: [howToAddSubnets(parties), ...(cause.hasRange ? [] : [howToGiveSubnetRange(at)])].join(' '),
       };
   }
 }
 
-function describeBlockedFlow(finding: Finding, cause: BlockedFlow): FindingText {
-  const { flow, far, peers, subnet, isReply, passingIcmp, doubt } = cause;
-  const subject = subnet === undefined ? subjectOf(finding) : `${subjectOf(finding)}, the ACL of ${subnet},`;
-  const ports = `${isReply ? 'replies on ' : ''}${describeTraffic(finding.traffic as Traffic)}`;
-  const passing = passingIcmp?.traffic ? describeTraffic(passingIcmp.traffic).replace(/^\S+ /, '') : 'a part of it';
-  const traffic =
-    trafficText(finding.direction, ports, `${labelOf(far)} (${listSome(peers)})`) +
-    (passingIcmp ? `, other than ${passing}` : '');
-  const need = `Needed for: ${flow.purpose}. See ${flow.citation}`;
-  if (!doubt)
-    return {
-      summary: `${subject} does not allow ${traffic}.`,
-      detail: isAboutCidrBesideGroup(finding, cause) ? `${CIDR_BESIDE_GROUP} ${need}` : need,
-    };
-  const { why, advice } = describeDoubt(doubt, cause);
-  return { summary: `${subject} may or may not allow ${traffic}: ${why}.`, detail: `${advice} ${need}` };
-}
-
-/** With flags, such a CIDR says where the group's instances are. People expect the same of a firewall file. */
-function isAboutCidrBesideGroup({ extent }: Finding, { far, subnet }: BlockedFlow): boolean {
-  const hasBoth = far.isRole && far.groups.length > 0 && far.ranges.length > 0;
-  return hasBoth && far.cluster.notation !== 'flags' && subnet === undefined && extent?.peerKeys.length === 0;
-}
-
-function describeUnexplainedRule(finding: Finding, cause: UnexplainedRule): FindingText {
-  const { rule, unexplained } = cause;
-  const { direction, traffic, peer, description, uncertainty } = rule;
-  const subject = 'ruleNumber' in rule ? `Entry ${rule.ruleNumber} of ${subjectOf(finding)}` : subjectOf(finding);
-  const label = description === undefined ? '' : ` (${quote(description)})`;
-  const fact = `${subject} allows ${trafficText(direction, describeTraffic(traffic), peer.name.text)}${label}`;
-  if (finding.kind === 'unknown') {
-    const why = uncertainty ? `the rule ${describeGap(uncertainty)}` : `${peer.name.text} is not resolved`;
-    return {
-      summary: `${fact}, but ${why}.`,
-      detail: [RESOLVE_IT, ...(uncertainty ? [] : candidateHint(cause))].join(' '),
-    };
-  }
-  const part = unexplained === undefined ? 'that' : listSome(unexplained.map(describeTraffic)) || 'all of that';
-  return { summary: `${fact}, and no flow explains ${part}.`, detail: adviceFor(finding, cause) };
-}
-
-function adviceFor({ parties: [{ cluster }], isOpenToWorld }: Finding, cause: UnexplainedRule): string {
-  const { documentedFor, candidate, options, tunnelledAddOns, opensClosedOutbound } = cause;
-  if (opensClosedOutbound)
-    return 'allowAllOutbound is false. Remove the rule, and add what the instances need to extraFlows.';
-  const requiredFor = documentedFor.filter((party) => !isNobody(party)).map(labelOf);
-  const nobody = documentedFor.filter((party) => isNobody(party) && party.absentGroups.length === 0).map(labelOf);
-  const hints = [
-    requiredFor.length > 0 && `This traffic is required only for ${listSome(requiredFor)}.`,
-    nobody.length > 0 && `The table has this traffic for ${listSome(nobody)}, which you set to none.`,
-    ...(isOpenToWorld && candidate ? [worldHint(candidate, cause)] : candidateHint(cause)),
-    tunnelledAddOns.length > 0 &&
-      `It may be meant for an add-on (${tunnelledAddOns.join(', ')}), but the pod network's tunnel carries that traffic, so no rule is needed.`,
-    options.length > 0 &&
-      `The table has it with ${options.map((needs) => describeOptions(cluster, needs)).join(', or with ')}`,
-  ].filter(Boolean);
-  const orAccept = cluster.notation === 'flags' ? '' : ', or list it under accept';
-  if (hints.length === 0) return `Remove or narrow the rule, or add the flow to extraFlows${orAccept}.`;
-  return [...(isOpenToWorld ? [`Remove or narrow the rule${orAccept}.`] : []), ...hints].join(' ');
-}
-
-/** Setting the party to the world would end the finding, but it should be a decision. */
-function worldHint(candidate: PlacedParty, { rule }: UnexplainedRule): string {
-  const how = howToPlace(candidate, rule.peer.name.text);
-  return `These are the ports of ${labelOf(candidate)}. Only if that really is everyone, say so: ${how}`;
-}
-
-function candidateHint({ candidate, rule }: UnexplainedRule): string[] {
-  return candidate ? [`If that is ${labelOf(candidate)}, say so: ${howToPlace(candidate, rule.peer.name.text)}`] : [];
-}
-
-/** With a firewall file, the parties tell apart the groups that several stacks call the same. */
-function subjectOf({ resources, parties, cause }: Finding): string {
-  const names = resources.map(({ name }) => name.text);
-  const subject = names.length === 1 ? names[0] : `An instance with the groups ${listSome(names)}`;
-  const isLabelled =
-    parties.length > 0 && parties[0].cluster.notation !== 'flags' && cause.type !== 'rolesMayBeInSubnet';
-  return isLabelled ? `${subject} (${labelOf(parties[0])})` : subject;
-}
-
-/** `inbound tcp 443 from X`, or `outbound tcp 443 to X`. */
-function trafficText(direction: Direction | undefined, ports: string, peer: string): string {
-  const [way, preposition] = direction === 'in' ? ['inbound', 'from'] : ['outbound', 'to'];
-  return `${ports === 'all traffic' ? `all ${way} traffic` : `${way} ${ports}`} ${preposition} ${peer}`;
+function listCarriers(carriers: readonly Carrier[]): string {
+  return listSome(carriers.map((carrier) => labelOfResource(carrier)));
 }

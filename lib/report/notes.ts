@@ -2,11 +2,13 @@
 import type { Verdict } from '../analyze/check';
 import type { Note } from '../analyze/finding';
 import { labelOf } from '../model/firewall';
-import { listSome } from '../model/suggest';
+import { Labels } from './labels';
 
-export function notesOf({ judgements, expired, unused }: Verdict): string[] {
+export function notesOf(verdict: Verdict): string[] {
+  const { judgements, expired, unused } = verdict;
+  const labels = new Labels(verdict);
   return [
-    ...judgements.flatMap(({ notes }) => notes.map(describeNote)),
+    ...judgements.flatMap(({ notes }) => notes.map((note) => describeNote(note, labels))),
     ...expired.map(
       ({ origin, until }) => `${origin}: this entry expired after ${until}, so it accepts nothing. Renew or remove it.`,
     ),
@@ -17,12 +19,12 @@ export function notesOf({ judgements, expired, unused }: Verdict): string[] {
   ];
 }
 
-function describeNote(note: Note): string {
+function describeNote(note: Note, labels: Labels): string {
   switch (note.type) {
     case 'omittedParties':
       return `These parties have no --role, so none of their flows is reported missing: ${note.parties.map(labelOf).join(', ')}.`;
     case 'guesses': {
-      const guesses = note.guesses.map(({ party, peers }) => `${labelOf(party)} is ${listSome(peers)}`);
+      const guesses = note.guesses.map(({ party, peers }) => `${labelOf(party)} is ${labels.list(peers)}`);
       return `Assumed from the rules: ${guesses.join('; ')}. If that is wrong, give --role.`;
     }
     case 'rolesWithoutGroup':
@@ -33,7 +35,7 @@ function describeNote(note: Note): string {
       return `These files show no instance of ${note.parties.map(labelOf).join(', ')}, so they are taken to have no further security group.`;
     case 'skippedAcls':
       return (
-        `The flows through ${listSome(note.acls.map(({ name }) => name.text))} are not judged, though a construct wrote all their entries. ` +
+        `The flows through ${labels.list(note.acls.map(({ name }) => name))} are not judged, though a construct wrote all their entries. ` +
         "To have them judged, add each role's subnets or ranges to its --role, and describe-subnets if these files lack the subnets."
       );
   }

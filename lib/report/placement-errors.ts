@@ -1,13 +1,13 @@
 // Why the parties cannot be placed, in words.
 import { fullNameOf } from '../analyze/placing/names';
 import type { PlacementProblem } from '../analyze/placing/problem';
-import type { Inventory } from '../inventory/inventory';
+import type { Inventory, Resource } from '../inventory/inventory';
 import type { Cluster } from '../model/cluster';
 import { ROLE_TAG } from '../model/description';
 import { fail, quote } from '../model/errors';
 import type { Origin } from '../model/origin';
-import { listSome } from '../model/suggest';
 import { ownRolesOf } from '../model/table';
+import { labelOfResource } from './labels';
 
 const ONE_STACK =
   'Check one stack at a time, against a dump of its VPC alone (--filters Name=vpc-id,Values=ID) or its Terraform state.';
@@ -27,13 +27,10 @@ function describe(problem: PlacementProblem): [where: string | Origin, text: str
     case 'unusedId':
       return [problem.origin, `${quote(problem.name)} is nowhere in these files. ${groupsIn(problem.inventory)}`];
     case 'ambiguousName':
-      return [
-        problem.origin,
-        `${quote(problem.name)} is ambiguous. Give one of: ${listSome(problem.matches.map(fullNameOf))}.`,
-      ];
+      return [problem.origin, `${quote(problem.name)} is ambiguous. Give one of: ${listInFull(problem.matches)}.`];
     case 'severalTagged': {
       const { cluster, role, matches } = problem;
-      const groups = `the groups tagged ${ROLE_TAG} = ${role} belong to several clusters: ${listSome(matches.map(fullNameOf))}.`;
+      const groups = `the groups tagged ${ROLE_TAG} = ${role} belong to several clusters: ${listInFull(matches)}.`;
       return cluster.notation === 'flags'
         ? [matches[1].at.where, `${groups} Check one cluster at a time, with ${howToName(cluster, role)}.`]
         : [
@@ -44,12 +41,12 @@ function describe(problem: PlacementProblem): [where: string | Origin, text: str
     case 'taggedTwice':
       return [
         problem.origin,
-        `the only group with this role's tag, ${fullNameOf(problem.group)}, also fits ${problem.other}. Name each role's group, as { group: ID }.`,
+        `the only group with this role's tag, ${listInFull([problem.group])}, also fits ${problem.other}. Name each role's group, as { group: ID }.`,
       ];
     case 'severalDeployed':
       return [
         problem.origin,
-        `${problem.name.text} could be any of ${listSome(problem.matches.map(({ key }) => key))}. ${ONE_STACK}`,
+        `${problem.name.text} could be any of ${problem.matches.map(({ key }) => key).join(', ')}. ${ONE_STACK}`,
       ];
     case 'deployedTwice':
       return [problem.origin, `${problem.name.key} fits both this and ${problem.other}. ${ONE_STACK}`];
@@ -76,6 +73,10 @@ function howToName({ notation }: Cluster, role: string): string {
 }
 
 function groupsIn({ groups }: Inventory): string {
-  const names = groups.all.map(({ name }) => name.text);
-  return names.length > 0 ? `Their groups are: ${listSome(names)}.` : 'They have no security group.';
+  const names = groups.all.map((group) => labelOfResource(group));
+  return names.length > 0 ? `Their groups are: ${names.join(', ')}.` : 'They have no security group.';
+}
+
+function listInFull(resources: readonly Resource[]): string {
+  return resources.map((resource) => labelOfResource(resource, fullNameOf(resource))).join(', ');
 }

@@ -1,0 +1,66 @@
+// A flow that is blocked, or may be, in words.
+import type { BlockedFlow, Finding, FlowDoubt } from '../analyze/finding';
+import { labelOf } from '../model/firewall';
+import { listSome } from '../model/suggest';
+import { describeTraffic, type Traffic } from '../model/traffic';
+import { howToGiveAddresses } from './advice';
+import { describeGap } from './gaps';
+import type { Labels } from './labels';
+import { type FindingText, purposesOf, subjectOf, trafficText } from './phrases';
+import { ADD_THE_REST, howToResolve, howToSettle } from './unresolved';
+
+const CIDR_BESIDE_GROUP =
+  'A CIDR beside a group stands for more instances, which do not have the group. ' +
+  "To say where the group's instances are, write { subnet: ID, cidr: RANGE }.";
+
+export function describeBlockedFlow(finding: Finding, cause: BlockedFlow, labels: Labels): FindingText {
+  const { flow, far, peers, subnet, isReply, passingIcmp, doubt, deniedBy, otherFlows = [] } = cause;
+  const subject = subjectOf(finding) + (subnet === undefined ? '' : `, the ACL of ${labels.of(subnet)},`);
+  const ports = `${isReply ? 'replies on ' : ''}${describeTraffic(finding.traffic as Traffic)}`;
+  const passing = passingIcmp?.traffic ? describeTraffic(passingIcmp.traffic).replace(/^\S+ /, '') : 'a part of it';
+  const traffic =
+    trafficText(finding.direction, ports, `${labelOf(far)} (${listSome(peers.map((peer) => labels.of(peer)))})`) +
+    (passingIcmp ? `, other than ${passing}` : '');
+  const others = otherFlows.filter(({ purpose }) => purpose !== flow.purpose);
+  const also = others.length > 0 ? ` Also for: ${purposesOf(others)}.` : '';
+  const need = `Needed for: ${flow.purpose}.${also} See ${flow.citation}`;
+  if (!doubt)
+    return {
+      summary: `${subject} does not allow ${traffic}${deniedBy ? `: entry ${deniedBy.ruleNumber} denies it` : ''}.`,
+      detail: isAboutCidrBesideGroup(finding, cause) ? `${CIDR_BESIDE_GROUP} ${need}` : need,
+    };
+  const [why, advice] = describeDoubt(doubt, finding, cause, labels);
+  return { summary: `${subject} may or may not allow ${traffic}: ${why}.`, detail: `${advice} ${need}` };
+}
+
+/** With flags, such a CIDR says where the group's instances are. People expect the same of a firewall file. */
+function isAboutCidrBesideGroup({ extent }: Finding, { far, subnet }: BlockedFlow): boolean {
+  const hasBoth = far.isRole && far.groups.length > 0 && far.ranges.length > 0;
+  return hasBoth && far.cluster.notation !== 'flags' && subnet === undefined && extent?.peerKeys.length === 0;
+}
+
+function describeDoubt(
+  doubt: FlowDoubt,
+  { at }: Finding,
+  { far }: BlockedFlow,
+  labels: Labels,
+): [why: string, advice: string] {
+  switch (doubt.type) {
+    case 'rule':
+    case 'association':
+      return [`the ${doubt.type} ${describeGap(doubt.uncertainty)}`, howToSettle(doubt.uncertainty, at)];
+    case 'entry':
+      return [`entry ${doubt.ruleNumber} ${describeGap(doubt.uncertainty)}`, howToSettle(doubt.uncertainty, at)];
+    case 'ruleOnUnresolvedGroup':
+      return [`the rule is on ${doubt.group}, which is not resolved`, howToResolve(doubt.group, at)];
+    case 'peerMayHoldThem': {
+      const orPlace = far.cluster.notation === 'flags' ? ` If it is ${far.name}, add it to --role ${far.name}.` : '';
+      const advice = doubt.isRange ? howToGiveAddresses(far, at) : howToResolve(doubt.peer, at) + orPlace;
+      return [`${labels.of(doubt.peer)} may or may not include those instances`, advice];
+    }
+    case 'addressesUnknown':
+      return ['their addresses are not known', howToGiveAddresses(far, at)];
+    case 'rulesIncomplete':
+      return ['not all of its rules are known', ADD_THE_REST];
+  }
+}

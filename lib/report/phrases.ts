@@ -1,0 +1,39 @@
+// Parts of sentences that many kinds of finding share.
+import type { Finding } from '../analyze/finding';
+import type { Rule } from '../inventory/inventory';
+import type { ClusterFlow } from '../model/cluster';
+import { unique } from '../model/collections';
+import { labelOf } from '../model/firewall';
+import { describeTraffic, type Direction } from '../model/traffic';
+import { labelOfResource, type Labels } from './labels';
+
+export interface FindingText {
+  /** One sentence on what was found. */
+  readonly summary: string;
+  /** Why it matters, or what to do. Many findings share one. */
+  readonly detail: string;
+}
+
+/** With a firewall file, the parties tell apart the groups that several stacks call the same. */
+export function subjectOf({ resources, parties, cause }: Finding): string {
+  const names = resources.map((resource) => labelOfResource(resource));
+  const subject = names.length === 1 ? names[0] : `An instance with the groups ${names.join(', ')}`;
+  const isLabelled =
+    parties.length > 0 && parties[0].cluster.notation !== 'flags' && cause.type !== 'rolesMayBeInSubnet';
+  return isLabelled ? `${subject} (${labelOf(parties[0])})` : subject;
+}
+
+/** `inbound tcp 443 from X`, or `outbound tcp 443 to X`. */
+export function trafficText(direction: Direction | undefined, ports: string, peer: string): string {
+  const [way, preposition] = direction === 'in' ? ['inbound', 'from'] : ['outbound', 'to'];
+  return `${ports === 'all traffic' ? `all ${way} traffic` : `${way} ${ports}`} ${preposition} ${peer}`;
+}
+
+export function ruleText(rule: Pick<Rule, 'direction' | 'traffic' | 'peer'>, labels: Labels): string {
+  return trafficText(rule.direction, describeTraffic(rule.traffic), labels.of(rule.peer.name));
+}
+
+/** A purpose may have a comma in it. */
+export function purposesOf(flows: readonly ClusterFlow[]): string {
+  return unique(flows.map(({ purpose }) => purpose)).join('; ');
+}
