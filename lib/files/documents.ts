@@ -6,14 +6,11 @@ import { loadYaml, yamlSchema } from './yaml';
 
 const DEEPEST_NESTING = 100;
 /** The YAML parser needs about twenty times the text's size in memory. */
-export const LONGEST_YAML = 64 * MEGABYTE;
+const LONGEST_YAML = 64 * MEGABYTE;
 /** In characters, with one more for each value. */
 const MOST_ADDED_BY_ALIASES = 8 * MEGABYTE;
 
 const WAY_OUT = 'Give valid JSON or YAML, whole.';
-
-/** Where each value starts, in a file of several JSON values. */
-const JSON_STARTS = new WeakMap<Source, readonly number[]>();
 
 /** The JSON values, or the YAML documents, that a file holds. There is at least one. */
 export function parseDocuments(source: Source): Field[] {
@@ -26,11 +23,6 @@ export function parseDocuments(source: Source): Field[] {
   return documents;
 }
 
-/** The offsets at which to cut a file that was parsed, so that each piece is valid YAML. The first is 0. */
-export function pieceStartsOf(source: Source): readonly number[] {
-  return JSON_STARTS.get(source) ?? [0];
-}
-
 /** As YAML, JSON would take four times as long, and a comment in it would become part of the next key. */
 function parse(source: Source): unknown[] {
   return /^\s*[{[]/.test(source.text) ? parseJson(source) : parseYaml(source);
@@ -40,7 +32,6 @@ function parse(source: Source): unknown[] {
 function parseJson(source: Source): unknown[] {
   const values: unknown[] = [];
   const starts = [0];
-  JSON_STARTS.set(source, starts);
   for (;;) {
     const start = starts[values.length];
     const rest = source.text.slice(start);

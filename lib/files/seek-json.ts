@@ -2,7 +2,9 @@
 // of everything, and takes three times as long as parsing did. This only counts brackets where nothing is sought.
 import { byStep, type Sought } from './seek-yaml';
 
-const [QUOTE, BACKSLASH, COMMA, SPACE] = [...'"\\, '].map((character) => character.charCodeAt(0));
+const [QUOTE, BACKSLASH, COMMA, SPACE, BYTE_ORDER_MARK] = [...'"\\, \ufeff'].map((character) =>
+  character.charCodeAt(0),
+);
 const [OPEN_MAPPING, CLOSE_MAPPING, OPEN_LIST, CLOSE_LIST] = [...'{}[]'].map((character) => character.charCodeAt(0));
 /** The depth of a dump's list, which may go on for megabytes after the last item that is sought. */
 const LONG_LIST = 2;
@@ -46,7 +48,7 @@ function isClosing(code: number): boolean {
 }
 
 function isSeparator(code: number): boolean {
-  return code <= SPACE || code === COMMA;
+  return code <= SPACE || code === COMMA || code === BYTE_ORDER_MARK;
 }
 
 function nextToken(text: string, from: number): number {

@@ -35,8 +35,6 @@ export function seekInYaml(text: string, sought: readonly Sought[]): void {
     else {
       const frame = stack[stack.length - 1];
       const isScalar = event.type === EVENT_ID.SCALAR;
-      // Empty documents are not counted.
-      if (frame === file && isScalar && /^(~|null|Null|NULL)?$/.test(getScalarValue(text, event))) continue;
       const index = frame.count++;
       const isValue = frame.isMapping && index % 2 === 1;
       if (!frame.isMapping) frame.next = frame.byKey?.get(String(index));

@@ -27,7 +27,7 @@ describe('a firewall file', () => {
   test('advises first to narrow a rule that is open to the world, and knows a party that is none', () => {
     const adviceFor = (firewall: object) =>
       report(firewall, template([QUERIES, tcp(8008, '0.0.0.0/0')])).findings[0].message;
-    expect(adviceFor(shop())).toMatch(/that\. Remove or narrow the rule.*ports of shop\.admins\. Only if/);
+    expect(adviceFor(shop())).toMatch(/that\. Narrow the rule to the addresses of shop\.admins/);
     expect(adviceFor(withParties({ admins: 'none' }))).toMatch(
       /accept\. The table has .* shop\.admins, which you set to none/,
     );

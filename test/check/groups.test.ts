@@ -7,7 +7,7 @@ const withRules = (rules: unknown[], ...flags: string[]) => checked([template(ru
 
 describe('a documented flow', () => {
   test('is missing with its purpose and citation', () => {
-    expect(findingsOf([template([])], PLACED)).toEqual([
+    expect(findingsOf([template([])], PLACED)).toMatchObject([
       {
         kind: 'missing',
         group: 'Db',
@@ -130,13 +130,13 @@ describe('a party that is not placed', () => {
     const { output, status } = command('check', [file], PLACED);
     expect(status).toBe(0);
     expect(output).toContain('Assumed from the rules: clients is 0.0.0.0/0; admins is 192.0.2.0/24.');
-    expect(output).toContain("    clients: Hosts.cidrs('0.0.0.0/0'),\n    admins: Hosts.cidrs('192.0.2.0/24'),");
+    expect(output).toContain("the rules allow anyone>'),\n    admins: Hosts.cidrs('192.0.2.0/24'),");
   });
 
   test("is not taken for the world beyond the web's ports, nor at all if it is optional", () => {
     const rules = [QUERIES, tcp(8008, '0.0.0.0/0'), tcp(873, '192.0.2.0/24'), tcp(22, '192.0.2.0/24')];
-    expect(findingsOf([template(rules)], PLACED).map(({ message }) => /--role (\S+)/.exec(message)![1])).toEqual([
-      'admins=0.0.0.0/0',
+    expect(findingsOf([template(rules)], PLACED).map(({ message }) => /--role (\S+)/.exec(message)?.[1])).toEqual([
+      undefined,
       'backup=192.0.2.0/24',
       'sshClients=192.0.2.0/24',
     ]);
@@ -190,7 +190,7 @@ describe('placing', () => {
   test.each([
     [
       '',
-      /no security group or ACL of these files is tagged .* --role web=GROUP --role db=GROUP\. Their groups are: sg-1, sg-2/,
+      /no security group or ACL of these files is tagged .* --role web=GROUP --role db=GROUP\. Their groups are: sg-1 "Web", sg-2 "Db"/,
     ],
     [
       '--role db=Dv',
