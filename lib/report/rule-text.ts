@@ -79,14 +79,16 @@ function adviceFor(finding: Finding, cause: UnexplainedRule, labels: Labels): st
         : 'Add what the instances need to extraFlows, and remove the rule.',
     ].join(' ');
   const requiredFor = documentedFor.filter((party) => !isNobody(party)).map(labelOf);
-  const onlyFor = requiredFor.length > 0 ? [`This traffic is required only for ${listSome(requiredFor)}.`] : [];
-  if (finding.isOpenToWorld) return [narrowing(finding, cause, labels), ...onlyFor].join(' ');
-
   const nobody = documentedFor.filter((party) => isNobody(party) && party.absentGroups.length === 0).map(labelOf);
-  const hints = [
-    ...onlyFor,
-    ...keep,
+  const meantFor = [
+    requiredFor.length > 0 && `This traffic is required only for ${listSome(requiredFor)}.`,
     nobody.length > 0 && `The table has this traffic for ${listSome(nobody)}, which you set to none.`,
+  ].filter(Boolean);
+  if (finding.isOpenToWorld) return [narrowing(finding, cause, labels), ...meantFor].join(' ');
+
+  const hints = [
+    ...meantFor,
+    ...keep,
     ...candidateHint(cause),
     tunnelledAddOns.length > 0 &&
       `It may be meant for an add-on (${tunnelledAddOns.join(', ')}), but the pod network's tunnel carries that traffic, so no rule is needed.`,
