@@ -1,111 +1,161 @@
-// Times the command against what it cannot do without. docs/benchmark.md has the method.
+// Times the command against what it cannot do without, against itself and against scanners. docs/benchmark.md has the
+// method. Its arguments are a number of rounds, and words that choose cases.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { compared, heading, ROUNDS } from './rounds';
+import { aclsDump, groupsDump, ROLES, subnetId } from './accounts';
+import { chosen, compared, heading, ROUNDS } from './rounds';
+import { checkov, trivy } from './scanners';
 
 interface Program {
-  readonly args: readonly string[];
+  /** The executable, and its arguments. */
+  readonly words: readonly string[];
   readonly status: number;
 }
 
 interface Case {
   readonly name: string;
-  readonly sides: readonly [Program, Program];
+  /** Writes the inputs and installs the programs, so it is called only if the case is chosen. */
+  readonly sides: () => readonly [Program, Program];
+  /** Whether time is CPU time, and not wall-clock time. Memory is then not measured. */
+  readonly isCpu?: boolean;
+  readonly countsFindings?: boolean;
   readonly mostTime?: number;
   readonly mostMemory?: number;
 }
 
 const SCRATCH = join(__dirname, 'scratch');
-const COMMAND = join(__dirname, '../../dist/cli/main.js');
-const RULES_PER_GROUP = 60;
-const ROLES = ['server', 'agent'];
+const COMMAND = [process.execPath, join(__dirname, '../../dist/cli/main.js')];
+const TEMPLATE = join(__dirname, '../../examples/files/k3s-by-hand.yaml');
 
-/** As the AWS CLI prints it. The first `judged` groups are tagged as RKE2's roles, and have none of its rules. */
-function dumpOf(groups: number, judged: number): string {
-  const idOf = (group: number): string => `sg-${(group % groups).toString(16).padStart(17, '0')}`;
-  const permissionOf = (group: number, rule: number): object => ({
-    IpProtocol: rule % 4 === 0 ? 'udp' : 'tcp',
-    FromPort: 1000 + 500 * rule,
-    ToPort: 1000 + 500 * rule + (group % 3),
-    UserIdGroupPairs: rule % 3 === 0 ? [{ UserId: '111122223333', GroupId: idOf(group + rule) }] : [],
-    IpRanges: rule % 3 === 0 ? [] : [{ Description: `Rule ${rule}`, CidrIp: `10.${group % 256}.${rule}.0/24` }],
-    Ipv6Ranges: [],
-    PrefixListIds: [],
-  });
-  const SecurityGroups = Array.from({ length: groups }, (_, group) => ({
-    GroupId: idOf(group),
-    GroupName: `group-${group}`,
-    Description: `Group ${group}`,
-    VpcId: 'vpc-0a1b2c3d',
-    Tags: group < judged ? [{ Key: 'cluster-firewall:role', Value: ROLES[group % 2] }] : [],
-    IpPermissions: Array.from({ length: RULES_PER_GROUP - 1 }, (__, rule) => permissionOf(group, rule)),
-    IpPermissionsEgress: [{ IpProtocol: '-1', IpRanges: [{ CidrIp: '0.0.0.0/0' }] }],
-  }));
-  const file = join(SCRATCH, `dump-${groups}-${judged}.json`);
-  writeFileSync(file, JSON.stringify({ SecurityGroups }, undefined, 4));
-  return file;
+function fileOf(name: string, text: string): string {
+  writeFileSync(join(SCRATCH, name), text);
+  return join(SCRATCH, name);
 }
 
-function check(file: string): Program {
-  return { args: [COMMAND, 'check', file, '--platform', 'rke2', '--format', 'json'], status: 1 };
+function groupsFile(groups: number, judged = ROLES.length): string {
+  return fileOf(`groups-${groups}-${judged}.json`, JSON.stringify(groupsDump(groups, judged), undefined, 4));
+}
+
+function check(file: string, platform = 'rke2', roles: readonly string[] = []): Program {
+  const flags = ['--platform', platform, ...roles.flatMap((role) => ['--role', role]), '--format', 'json'];
+  return { words: [...COMMAND, 'check', file, ...flags], status: 1 };
+}
+
+/** The subnets take turns at the roles. */
+function checkAcls(subnets: number): Program {
+  const ids = Array.from({ length: subnets }, (_, subnet) => subnetId(subnet));
+  const roles = ROLES.map((role, turn) => `${role}=${ids.filter((_, at) => at % ROLES.length === turn).join()}`);
+  return check(fileOf(`acls-${subnets}.json`, JSON.stringify(aclsDump(subnets), undefined, 4)), 'rke2', roles);
+}
+
+/** Both run without a network, so that the scanner can neither fetch nor send anything. */
+function againstScanner(scanner: readonly string[]): [Program, Program] {
+  const offline = (words: readonly string[]): Program => ({ words: ['unshare', '-n', ...words], status: 1 });
+  return [offline(check(TEMPLATE, 'k3s', ['server=Servers,Nodes', 'agent=Nodes']).words), offline(scanner)];
 }
 
 function script(name: string, code: string, ...args: string[]): Program {
-  writeFileSync(join(SCRATCH, name), code);
-  return { args: [join(SCRATCH, name), ...args], status: 0 };
+  return { words: [process.execPath, fileOf(name, code), ...args], status: 0 };
 }
 
-function measure({ args, status }: Program): { ms: number; peakMb: number } {
-  const start = performance.now();
-  const result = spawnSync(process.execPath, ['--require', join(__dirname, 'peak-memory.js'), ...args], {
-    stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+/** Gives what it wrote to its standard output, if that is kept, and to the fourth file descriptor. */
+function run([program, ...args]: readonly string[], status: number, stdout: 'pipe' | 'ignore'): [string, string] {
+  const result = spawnSync(program, args, {
+    stdio: ['ignore', stdout, 'pipe', 'pipe'],
     encoding: 'utf8',
+    maxBuffer: Infinity,
   });
-  const ms = performance.now() - start;
   assert.equal(result.status, status, result.stderr);
-  return { ms, peakMb: Number(result.output[3]) };
+  // A program that crashes exits with 1 too, but prints no report.
+  if (stdout === 'pipe') assert.match(result.stdout, /^\s*[{[]/, result.stderr);
+  return [result.stdout, String(result.output[3])];
 }
 
-rmSync(SCRATCH, { recursive: true, force: true });
-mkdirSync(SCRATCH);
-const account = dumpOf(2500, ROLES.length);
+function measureWallClock({ words: [node, ...args], status }: Program): Record<'ms' | 'peakMb', number> {
+  const start = performance.now();
+  const [, peak] = run([node, '--require', join(__dirname, 'peak-memory.js'), ...args], status, 'ignore');
+  return { ms: performance.now() - start, peakMb: Number(peak) };
+}
+
+/** The second line of the shell's `times` has the user and system time of the program and of all its children. */
+function measureCpu({ words, status }: Program): Record<'ms' | 'peakMb', number> {
+  const [, times] = run(['bash', '-c', '"$@"; status=$?; times >&3; exit $status', 'bash', ...words], status, 'pipe');
+  const parts = [...times.split('\n')[1].matchAll(/(\d+)m(\d+)[.,](\d{3})s/g)];
+  const ms = parts.reduce(
+    (sum, [, minutes, seconds, rest]) => sum + Number(minutes) * 60_000 + Number(seconds + rest),
+    0,
+  );
+  return { ms, peakMb: NaN };
+}
+
+function findingsOf({ words, status }: Program): number {
+  return (JSON.parse(run(words, status, 'pipe')[0]) as { findings: unknown[] }).findings.length;
+}
+
 const CASES: Case[] = [
   {
     name: '`ports rancher@2.15` / an empty script',
-    sides: [{ args: [COMMAND, 'ports', 'rancher@2.15'], status: 0 }, script('empty.js', '')],
+    sides: () => [{ words: [...COMMAND, 'ports', 'rancher@2.15'], status: 0 }, script('empty.js', '')],
     mostTime: 3,
   },
   {
     name: '`check`, 2,500 groups / reading and parsing them',
-    sides: [
-      check(account),
-      script('parse.js', "JSON.parse(require('fs').readFileSync(process.argv[2], 'utf8'))", account),
-    ],
+    sides: () => {
+      const file = groupsFile(2500);
+      return [check(file), script('parse.js', "JSON.parse(require('fs').readFileSync(process.argv[2], 'utf8'))", file)];
+    },
     mostTime: 3,
   },
   {
     name: '`check`, 2,500 groups / 250',
-    sides: [check(account), check(dumpOf(250, ROLES.length))],
+    sides: () => [check(groupsFile(2500)), check(groupsFile(250))],
     mostTime: 12,
     mostMemory: 12,
   },
   {
     name: 'The same, with every group in the cluster',
-    sides: [check(dumpOf(2500, 2500)), check(dumpOf(250, 250))],
+    sides: () => [check(groupsFile(2500, 2500)), check(groupsFile(250, 250))],
     mostTime: 12,
     mostMemory: 12,
   },
+  {
+    name: '`check`, 600 subnets with an ACL each / 60',
+    sides: () => [checkAcls(600), checkAcls(60)],
+    isCpu: true,
+    countsFindings: true,
+    mostTime: 15,
+  },
+  {
+    name: '`check` on one template / Trivy',
+    sides: () => againstScanner(trivy(TEMPLATE, join(SCRATCH, 'trivy'))),
+    isCpu: true,
+    mostTime: 0.2,
+  },
+  {
+    name: '`check` on one template / Checkov',
+    sides: () => againstScanner(checkov(TEMPLATE)),
+    isCpu: true,
+    mostTime: 0.2,
+  },
 ];
 
+const cases = chosen(CASES);
+rmSync(SCRATCH, { recursive: true, force: true });
+mkdirSync(SCRATCH);
 console.log(heading());
 console.log('| Case | Time | Ratio | Target | Peak memory | Ratio | Target |');
 console.log('|---|---|---|---|---|---|---|');
-for (const { name, sides, mostTime, mostMemory } of CASES) {
-  const pairs = Array.from({ length: ROUNDS }, () => sides.map(measure));
-  const columns = [compared(pairs, 'ms', 'ms', mostTime), compared(pairs, 'peakMb', 'MB', mostMemory)];
-  console.log(`| ${name} | ${columns.map(({ text }) => text).join(' | ')} |`);
+for (const { name, sides, isCpu, countsFindings, mostTime, mostMemory } of cases) {
+  const programs = sides();
+  const pairs = Array.from({ length: ROUNDS }, () => programs.map(isCpu ? measureCpu : measureWallClock));
+  const columns = [
+    compared(pairs, 'ms', isCpu ? 'ms of CPU' : 'ms', mostTime),
+    isCpu ? { text: ' |  | ', isMet: true } : compared(pairs, 'peakMb', 'MB', mostMemory),
+  ];
+  const findings = countsFindings ? ` (${programs.map(findingsOf).join(' / ')} findings)` : '';
+  console.log(`| ${name}${findings} | ${columns.map(({ text }) => text).join(' | ')} |`);
   if (!columns.every(({ isMet }) => isMet)) process.exitCode = 1;
 }
 rmSync(SCRATCH, { recursive: true });

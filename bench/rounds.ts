@@ -1,8 +1,25 @@
 import assert from 'node:assert/strict';
 import { cpus } from 'node:os';
 
-export const ROUNDS = Number(process.argv[2] ?? 31);
-assert.ok(Number.isInteger(ROUNDS) && ROUNDS > 0, `${process.argv[2]} is no number of rounds. Give a whole number.`);
+const ARGUMENTS = process.argv.slice(2);
+const WORDS = ARGUMENTS.filter((each) => Number.isNaN(Number(each)));
+const [COUNT = '31'] = ARGUMENTS.filter((each) => !WORDS.includes(each));
+
+export const ROUNDS = Number(COUNT);
+assert.ok(Number.isInteger(ROUNDS) && ROUNDS > 0, `${COUNT} is no number of rounds. Give a whole number.`);
+
+/** Those that have one of the command line's words in their names, or all if it has none. */
+export function chosen<Case extends { readonly name: string }>(cases: readonly Case[]): readonly Case[] {
+  const has = ({ name }: Case, word: string): boolean => name.toLowerCase().includes(word.toLowerCase());
+  for (const word of WORDS) {
+    const names = cases.map(({ name }) => name).join('\n');
+    assert.ok(
+      cases.some((each) => has(each, word)),
+      `No case has "${word}" in its name. The cases are:\n${names}`,
+    );
+  }
+  return WORDS.length === 0 ? cases : cases.filter((each) => WORDS.some((word) => has(each, word)));
+}
 
 export function heading(): string {
   return `${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}, medians of ${ROUNDS} rounds\n`;

@@ -1,5 +1,5 @@
 // Compares apps that use the library with apps that do not, each in a process of its own. docs/benchmark.md has the
-// method. With a number as its argument it runs that many rounds.
+// method. Its arguments are a number of rounds, and words that choose cases.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
@@ -7,7 +7,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Job, Resource, Usage } from './apps/job';
 import { type Framework, FRAMEWORKS } from './frameworks';
-import { compared, heading, ROUNDS } from './rounds';
+import { chosen, compared, heading, ROUNDS } from './rounds';
 
 interface Case {
   readonly name: string;
@@ -84,5 +84,5 @@ function compare(framework: Framework, { name, job, against, mostCpu, mostMemory
 console.log(heading());
 console.log('| Framework | Case | CPU | Ratio | Target | Peak memory | Ratio | Target |');
 console.log('|---|---|---|---|---|---|---|---|');
-const results = FRAMEWORKS.flatMap((framework) => CASES.map((each) => compare(framework, each)));
+const results = FRAMEWORKS.flatMap((framework) => chosen(CASES).map((each) => compare(framework, each)));
 process.exitCode = results.every(Boolean) ? 0 : 1;

@@ -15,14 +15,16 @@ export function readInstances(dumps: Dumps, interfaces: Interfaces): void {
   const { inventory } = dumps;
   const items = [...dumps.itemsOf('Reservations').flatMap(instancesIn), ...dumps.itemsOf('Instances')];
   const listed = new Map<unknown, Field>();
-  for (const [id, item] of distinct(items, idAt('InstanceId'), factsOf)) {
+  const instances = distinct(items, idAt('InstanceId'), factsOf);
+  for (const [id, item] of instances) {
     if (isGone(item)) continue;
     readInstance(describeCarrier(inventory, 'instance', Name.of(id), item), item);
     for (const each of interfacesOf(item)) listed.set(each.get('NetworkInterfaceId').value, each);
   }
 
   for (const { item, owner } of interfaces.instance) {
-    const id = item.get('NetworkInterfaceId').text();
+    const [id, instance] = [item.get('NetworkInterfaceId').text(), instances.get(owner)];
+    if (instance && isGone(instance)) continue;
     const twin = listed.get(id);
     if (twin) {
       requireAgreement(id, { at: twin, facts: factsOfInterface(twin) }, { at: item, facts: factsOfInterface(item) });
