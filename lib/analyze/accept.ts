@@ -28,8 +28,8 @@ export function matcherOf(
   const spans = (traffics ?? [ALL_TRAFFIC]).flatMap((traffic) => trafficsFor(traffic)).map(packetsOf);
 
   // A party stands for its security groups, and for the ACLs of its subnets.
-  const isAboutGroups = ({ resources, parties }: Finding): boolean =>
-    resources.some(({ name }) => groups.keys.has(name.key)) ||
+  const isAboutGroups = ({ resources, parties, cause }: Finding): boolean =>
+    resources[cause.type === 'rulesOnUnresolvedGroup' ? 'every' : 'some'](({ name }) => groups.keys.has(name.key)) ||
     parties.some(({ given }) => given && acceptance.groups.parties.includes(given));
   const isInside = ({ extent }: Finding): boolean => {
     if (!extent) return !peer && !traffics;

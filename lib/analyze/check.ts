@@ -4,6 +4,7 @@ import type { Acceptance } from '../model/firewall';
 import { isExpired, matcherOf } from './accept';
 import { type Finding, worstFirst } from './finding';
 import { judge, type Judgement } from './judge';
+import { onePerCause } from './one-per-cause';
 import type { NameFinder } from './placing/names';
 import { placeParties } from './placing/place';
 
@@ -49,7 +50,9 @@ export function checkFirewall(
   const used = new Set(sorted.flatMap(({ matching }) => matching));
   return {
     judgements,
-    findings: worstFirst(sorted.filter(({ matching }) => matching.length === 0).map(({ finding }) => finding)),
+    findings: worstFirst(
+      onePerCause(sorted.filter(({ matching }) => matching.length === 0).map(({ finding }) => finding)),
+    ),
     accepted: sorted.flatMap(({ finding, matching }) =>
       matching.slice(0, 1).map((acceptance) => ({ finding, acceptance })),
     ),

@@ -4,7 +4,7 @@ import { unique, uniqueBy } from '../model/collections';
 import { encloses, joined } from '../model/spans';
 import { type DisabledFlow, isOfAddOn } from '../model/table';
 import { hasPorts } from '../model/traffic';
-import type { Finding, UnexplainedRule } from './finding';
+import type { Finding, Service, UnexplainedRule } from './finding';
 import { FlowLookup } from './flow-lookup';
 import { isWorldwide, type PacketSet, packetsOf, partOf } from './packets';
 import { omittedAmong } from './placing/omitted';
@@ -12,6 +12,10 @@ import { type FlowEnd, type PlacedFirewall, type PlacedParty, touches } from './
 
 /** They take long to work out, and a party may have thousands of groups. */
 const FLOW_LOOKUPS = new WeakMap<PlacedParty, FlowLookup>();
+
+/** What only the judge of security groups knows of a rule. */
+export type RuleDetails = Pick<Finding, 'isOpenToWorld'> &
+  Pick<UnexplainedRule, 'unwantedParties' | 'unwantedCarriers' | 'carriedBy' | 'isOnBalancer' | 'doubt'>;
 
 /** Makes the findings for the rules of one security group or ACL. */
 export class UnexplainedRules {
@@ -23,30 +27,45 @@ export class UnexplainedRules {
   ) {}
 
   /** `rest` is the part of the rule that no flow needs. */
-  public findingFor(rule: Rule, rest: readonly PacketSet[], opensClosedOutbound = false): Finding {
+  public findingFor(
+    rule: Rule,
+    rest: readonly PacketSet[],
+    opensClosedOutbound = false,
+    details: RuleDetails = {},
+  ): Finding {
     const { direction, traffic, peer, at } = rule;
+    const { isOpenToWorld = direction === 'in' && isWorldwide(peer.cidr), ...more } = details;
     const spans = joined(rest.map(({ packets }) => packets));
     const isWhole = spans.some((span) => encloses(span, packetsOf(traffic)));
     const unexplained = isWhole ? undefined : hasPorts(traffic) ? spans.map((span) => partOf(traffic, span)) : [];
     return {
-      kind: rule.uncertainty || !peer.name.isResolved ? 'unknown' : 'excess',
+      kind: rule.uncertainty || !peer.name.isResolved || more.doubt ? 'unknown' : 'excess',
       resources: [this.resource],
       parties: this.parties,
       direction,
       peer: peer.name.text,
       traffic,
       extent: { sets: rest, peerKeys: [peer.name.key], hasAddresses: peer.cidr !== undefined },
-      isOpenToWorld: direction === 'in' && isWorldwide(peer.cidr),
+      isOpenToWorld,
       cause: {
         type: 'unexplainedRule',
         rule,
         unexplained,
         opensClosedOutbound,
-        services: [],
+        services: this.servicesOpenedBy(rule, rest),
         ...this.hintsFor(rule, rest),
+        ...more,
       },
       at,
     };
+  }
+
+  private servicesOpenedBy({ direction, traffic }: Rule, rest: readonly PacketSet[]): Service[] {
+    if (direction === 'out') return [];
+    return this.parties
+      .flatMap((party) => lookupAt(this.firewall, party).listenersAt(traffic))
+      .filter((end) => rest.some(({ packets }) => touches(end, packets)))
+      .map(({ near, far, direction: way, flow }) => ({ party: way === 'in' ? near : far, flow }));
   }
 
   private hintsFor(

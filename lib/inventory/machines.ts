@@ -51,7 +51,7 @@ class Linker {
           ? this.machineOf(carrier)
           : carrier.launchTemplates.map((name) => this.machineOf(carrier, name)),
       )
-      .filter(({ carrier, groups }) => groups.length > 0 || carrier.kind === 'loadBalancer');
+      .filter(({ carrier, groups }) => groups.length + carrier.gaps.length > 0 || carrier.kind === 'loadBalancer');
   }
 
   private machineOf(carrier: Carrier, templateName?: Name): Machine {

@@ -1,14 +1,15 @@
 // The flows that security groups block.
 import type { Rule, SecurityGroup } from '../../inventory/inventory';
 import { isRequired } from '../../model/cluster';
-import { groupBy } from '../../model/collections';
+import { groupBy, uniqueBy } from '../../model/collections';
 import { asSent } from '../../model/icmp';
 import type { Span } from '../../model/spans';
-import { hasPorts } from '../../model/traffic';
+import { hasPorts, type Traffic } from '../../model/traffic';
 import { blockedFlowFindings, type Passage } from '../blocked-flow';
 import { evaluateBestAndWorstCase } from '../evaluate';
 import type { Finding, FlowDoubt } from '../finding';
-import { EVERYWHERE, type PacketSet, packetsOf } from '../packets';
+import { type PacketSet, packetsOf } from '../packets';
+import { signatureOf } from '../placing/machine-kinds';
 import {
   type FlowEnd,
   flowEndsAt,
@@ -20,12 +21,20 @@ import {
   touches,
   trafficsFor,
 } from '../placing/placed-firewall';
+import { Population } from './population';
 import { addressesOfMember, reachOf } from './reach';
 
-export interface BlockedFlows {
-  readonly findings: readonly Finding[];
-  /** Packets that a rule may be there for. Their flow is reported as unknown, so the rule is not reported too. */
-  readonly possibleUses: readonly { readonly rule: Rule; readonly set: PacketSet }[];
+/** One flow, with some of its far end, that one machine's groups block or may block. */
+export interface Blockage {
+  readonly groups: readonly SecurityGroup[];
+  readonly end: FlowEnd;
+  readonly member: Member;
+  readonly traffic: Traffic;
+  /** Whichever way the uncertain rules turn out. */
+  readonly blocked: readonly PacketSet[];
+  readonly uncertain: readonly PacketSet[];
+  /** The rules on which `uncertain` depends. */
+  readonly causes: readonly { readonly rule: Rule; readonly uncertainty?: FlowDoubt }[];
 }
 
 interface Candidate {
@@ -34,20 +43,26 @@ interface Candidate {
   readonly doubt?: FlowDoubt;
 }
 
-/** `unresolvedGroups` have rules, and may be any party's group. */
-export function blockedFlowsAt(
+/** `unresolvedGroups` have rules, and may be a party's group. The rules in `ignored` count as removed. */
+export function blockagesAt(
   firewall: PlacedFirewall,
   party: PlacedParty,
   unresolvedGroups: readonly SecurityGroup[],
-): BlockedFlows[] {
-  const judged = new Set(judgedGroupsOf(party));
-  return party.groupSets.flatMap((groups) => {
+  ignored: ReadonlySet<Rule> = new Set(),
+): Blockage[] {
+  const [named, judged] = [new Set(party.groups), new Set(judgedGroupsOf(party))];
+  return groupSetsOf(firewall, party).flatMap((groups) => {
     if (!groups.some((group) => judged.has(group))) return [];
     const candidates = [
-      ...groups.flatMap((group) => (judged.has(group) ? group.rules : [])).map((rule) => candidateOf(rule)),
-      ...unresolvedGroups.flatMap(({ name, rules }) =>
-        rules.map((rule) => candidateOf(rule, { type: 'ruleOnUnresolvedGroup', group: name.text })),
-      ),
+      ...groups
+        .flatMap((group) => (judged.has(group) || !named.has(group) ? group.rules : []))
+        .filter((rule) => !ignored.has(rule))
+        .map((rule) => candidateOf(rule)),
+      ...unresolvedGroups
+        .filter(({ name }) => groups.some((group) => name.mayBe(group.name)))
+        .flatMap(({ name, rules }) =>
+          rules.map((rule) => candidateOf(rule, { type: 'ruleOnUnresolvedGroup', group: name.text })),
+        ),
     ];
     const byDirection = groupBy(candidates, ({ rule }) => rule.direction);
     const isDescribed = groups.some((group) => group.isDescribed);
@@ -68,6 +83,30 @@ export function blockedFlowsAt(
   });
 }
 
+export function findingsOfBlockage({ groups, end, member, traffic, blocked, uncertain, causes }: Blockage): Finding[] {
+  const peer = { label: member.label, keys: [...member.keys], hasAddresses: member.addresses !== undefined };
+  const passage: Passage = { resources: groups, end, direction: end.direction, traffic, peer, ranges: member.ranges };
+  const isComplete = groups.every(({ isDescribed, gaps }) => isDescribed && gaps.length === 0);
+  // For ICMP, the finding that a part is blocked stands for the rest.
+  const doubt = hasPorts(traffic) || blocked.length === 0 ? causes.at(0)?.uncertainty : undefined;
+  return [
+    ...blockedFlowFindings(passage, blocked, isComplete ? undefined : { type: 'rulesIncomplete' }),
+    ...(doubt ? blockedFlowFindings(passage, uncertain, doubt) : []),
+  ];
+}
+
+/** Each machine of the party has all the groups of one set: those that the user named, and any that the inventory adds. */
+function groupSetsOf(firewall: PlacedFirewall, party: PlacedParty): readonly (readonly SecurityGroup[])[] {
+  const [machine] = party.machines;
+  if (!machine) return party.groupSets;
+  const named = new Set(party.groups.map(({ name }) => name.key));
+  return uniqueBy(party.members, ({ names }) => signatureOf(names)).map(({ names }) =>
+    names
+      .filter(({ key }) => named.has(key) || !party.keys.has(key))
+      .map((name) => Population.of(firewall).groupCalled(name, machine)),
+  );
+}
+
 function candidateOf(rule: Rule, doubt?: FlowDoubt): Candidate {
   const { traffic, uncertainty } = rule;
   return { rule, packets: packetsOf(traffic), doubt: doubt ?? (uncertainty && { type: 'rule', uncertainty }) };
@@ -79,7 +118,7 @@ function judgeMember(
   end: FlowEnd,
   member: Member,
   candidates: readonly Candidate[],
-): BlockedFlows[] {
+): Blockage[] {
   const [traffic] = trafficsFor(end.flow, member.family);
   if (!traffic) return [];
   const matchers = candidates.flatMap(({ rule, packets, doubt }) => {
@@ -96,17 +135,5 @@ function judgeMember(
   });
   const wanted = { packets: packetsOf(asSent(traffic)), addresses: addressesOfMember(member) };
   const { blocked, uncertain, causes } = evaluateBestAndWorstCase(wanted, matchers);
-  if (blocked.length + uncertain.length === 0) return [];
-
-  const peer = { label: member.label, keys: [...member.keys], hasAddresses: member.addresses !== undefined };
-  const passage: Passage = { resources: groups, end, direction: end.direction, traffic, peer, ranges: member.ranges };
-  const isComplete = groups.every(({ isDescribed, gaps }) => isDescribed && gaps.length === 0);
-  // For ICMP, the finding that a part is blocked stands for the rest.
-  const doubt = hasPorts(traffic) || blocked.length === 0 ? causes.at(0)?.uncertainty : undefined;
-  const findings = [
-    ...blockedFlowFindings(passage, blocked, isComplete ? undefined : { type: 'rulesIncomplete' }),
-    ...(doubt ? blockedFlowFindings(passage, uncertain, doubt) : []),
-  ];
-  const set = { packets: packetsOf(traffic), addresses: EVERYWHERE };
-  return [{ findings, possibleUses: causes.map(({ rule }) => ({ rule, set })) }];
+  return blocked.length + uncertain.length > 0 ? [{ groups, end, member, traffic, blocked, uncertain, causes }] : [];
 }

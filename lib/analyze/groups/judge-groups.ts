@@ -1,64 +1,71 @@
-import type { SecurityGroup } from '../../inventory/inventory';
+import type { Rule, SecurityGroup } from '../../inventory/inventory';
 import { ANYWHERE } from '../../model/cidr';
 import { groupBy } from '../../model/collections';
 import { ALL_TRAFFIC } from '../../model/traffic';
 import { blockedBasics, openFamiliesOf } from '../basics';
-import { blockedPart } from '../evaluate';
 import { type Finding, incompleteFindings } from '../finding';
-import { packetSetOf } from '../packets';
+import { EVERYWHERE, type PacketSet, packetSetOf, packetsOf } from '../packets';
 import type { PlacedFirewall } from '../placing/placed-firewall';
-import { UnexplainedRules } from '../unexplained-rule';
-import { type BlockedFlows, blockedFlowsAt } from './blocked';
-import {
-  type ClusterGroup,
-  creatorOf,
-  neededIfPeerIsAbsentGroup,
-  opensOutbound,
-  relatedEnds,
-  rulesToExplain,
-  unexplainedPart,
-} from './unexplained';
+import { openBalancerFindings } from './balancers';
+import { type Blockage, blockagesAt, findingsOfBlockage } from './blocked';
+import { excessIn } from './excess';
+import { Remedies } from './remedies';
+import { strangerFindings } from './strangers';
+import { type ClusterGroup, creatorOf, rulesToExplain } from './unexplained';
+import { unresolvedGroupFindings, unresolvedGroupsOf, worldRulesOn } from './unresolved';
 
 /** The flows that the security groups block, and the rules that no flow needs. */
 export function judgeGroups(firewall: PlacedFirewall): Finding[] {
-  const placed = new Set(firewall.parties.flatMap(({ groups }) => groups));
-  const unresolved = firewall.inventory.groups.all.filter(
-    (group) => !group.name.isResolved && group.hasRules && !placed.has(group),
-  );
-  const blocked = firewall.parties.flatMap((party) => blockedFlowsAt(firewall, party, unresolved));
-  const possibleUses = groupBy(
-    blocked.flatMap((each) => each.possibleUses),
-    ({ rule }) => rule,
-  );
-  const clusterGroups = rulesToExplain(firewall);
+  const judged = rulesToExplain(firewall);
+  const unresolved = unresolvedGroupsOf(firewall, judged);
+  const blockagesWithout = (ignored?: ReadonlySet<Rule>): Blockage[] =>
+    firewall.parties.flatMap((party) => blockagesAt(firewall, party, unresolved, ignored));
+  const blockages = blockagesWithout();
+  const possibleUses = possibleUsesIn(blockages);
+  const excess = judged.flatMap((each) => excessIn(firewall, each, possibleUses));
+  const reported = new Set(excess.flatMap(({ cause }) => (cause.type === 'unexplainedRule' ? cause.rule : [])));
+  const remedies = new Remedies(firewall);
+  const blockagesIfNarrowed = reported.size > 0 ? blockagesWithout(reported) : [];
   // A load balancer's group that the files only add rules to lives elsewhere.
-  const mustBeWhole = clusterGroups.filter(
-    ({ group, parties }) => group.isDescribed || parties.some(({ isRole }) => isRole),
+  const mustBeWhole = judged.filter(
+    ({ group, parties, isNamed }) => group.isDescribed || !isNamed || parties.some(({ isRole }) => isRole),
   );
 
   return [
-    ...blocked.flatMap(({ findings }) => findings),
-    ...clusterGroups.flatMap(blockedOpenOutbound),
-    ...clusterGroups.flatMap((each) => excessIn(firewall, each, possibleUses)),
+    ...blockages.flatMap((blockage) => missingIn(blockage, remedies)),
+    ...judged.flatMap(blockedOpenOutbound),
+    ...excess.map((finding) => withDependents(finding, remedies, blockagesIfNarrowed)),
+    ...unresolved.flatMap((group) => worldRulesOn(firewall, group, judged)),
+    ...openBalancerFindings(firewall, judged, reported),
+    ...strangerFindings(firewall, judged),
     ...mustBeWhole.flatMap(({ group, parties }) => incompleteFindings(group, parties)),
-    ...(clusterGroups.length > 0 ? unresolved.map(unresolvedGroupFinding) : []),
+    ...unresolvedGroupFindings(unresolved, blockages),
   ];
 }
 
-function excessIn(
-  firewall: PlacedFirewall,
-  { group, parties, ends, rules }: ClusterGroup,
-  possibleUses: ReadonlyMap<unknown, BlockedFlows['possibleUses']>,
-): Finding[] {
-  const unexplained = new UnexplainedRules(firewall, group, parties);
-  return rules.flatMap((rule) => {
-    if (firewall.guesses.rules.has(rule)) return [];
-    const uses = possibleUses.get(rule)?.map(({ set }) => set) ?? [];
-    const related = relatedEnds(ends, rule);
-    const maybeNeeded = [...uses, ...neededIfPeerIsAbsentGroup(firewall, rule, related)];
-    const rest = unexplainedPart(rule, related).flatMap((set) => blockedPart(set, maybeNeeded));
-    return rest.length > 0 ? unexplained.findingFor(rule, rest, opensOutbound(rule)) : [];
-  });
+function possibleUsesIn(blockages: readonly Blockage[]): (rule: Rule) => PacketSet[] {
+  const uses = blockages.flatMap(({ causes, traffic }) => causes.map(({ rule }) => ({ rule, traffic })));
+  const byRule = groupBy(uses, ({ rule }) => rule);
+  return (rule) =>
+    (byRule.get(rule) ?? []).map(({ traffic }) => ({ packets: packetsOf(traffic), addresses: EVERYWHERE }));
+}
+
+/** The flows that depend on a rule on an unresolved group are listed in that group's finding. */
+function missingIn(blockage: Blockage, remedies: Remedies): Finding[] {
+  return findingsOfBlockage(blockage)
+    .filter(({ cause }) => cause.type !== 'blockedFlow' || cause.doubt?.type !== 'ruleOnUnresolvedGroup')
+    .map((finding) =>
+      finding.kind === 'missing'
+        ? { ...finding, rulesToAdd: remedies.rulesFor(blockage, finding.extent?.sets ?? []) }
+        : finding,
+    );
+}
+
+function withDependents(finding: Finding, remedies: Remedies, blockages: readonly Blockage[]): Finding {
+  const { cause, resources } = finding;
+  const dependents =
+    cause.type === 'unexplainedRule' && remedies.dependentsOf(cause.rule, resources[0] as SecurityGroup, blockages);
+  return dependents ? { ...finding, cause: { ...cause, dependents } } : finding;
 }
 
 /** A group that a construct creates allows all outbound traffic, unless it is told not to. */
@@ -76,14 +83,4 @@ function blockedOpenOutbound({ group, parties }: ClusterGroup): Finding[] {
       'openOutbound',
     ),
   );
-}
-
-function unresolvedGroupFinding(group: SecurityGroup): Finding {
-  return {
-    kind: 'unknown',
-    resources: [group],
-    parties: [],
-    cause: { type: 'rulesOnUnresolvedGroup', rules: group.rules, flows: [] },
-    at: group.at,
-  };
 }

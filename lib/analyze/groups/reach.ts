@@ -2,6 +2,7 @@
 import type { Peer } from '../../inventory/inventory';
 import { ANYWHERE, type Cidr, contains } from '../../model/cidr';
 import { without } from '../../model/spans';
+import { rangesOfPeer } from '../addresses';
 import { type Addresses, addressesOf, isPrivate } from '../packets';
 import { type Member, type PlacedFirewall, type PlacedParty, vpcRangesOf } from '../placing/placed-firewall';
 
@@ -20,22 +21,25 @@ export function addressesOfMember({ addresses, family }: Member): Addresses {
 /** Gives nothing if the peer holds none of the member's machines. */
 export function reachOf(firewall: PlacedFirewall, peer: Peer, party: PlacedParty, member: Member): Reach | undefined {
   const all = (isUncertain: boolean): Reach => ({ addresses: addressesOfMember(member), isUncertain });
-  if (member.keys.has(peer.name.key)) return all(false);
-  const { cidr } = peer;
-  if (!cidr) {
-    const mayBeAnything = peer.kind !== 'group' || (!peer.name.isResolved && member.keys.size > 0);
-    return mayBeAnything && !firewall.partyKeys.has(peer.name.key) ? all(true) : undefined;
+  const { kind, name } = peer;
+  const ranges = rangesOfPeer(firewall.inventory, peer)?.filter(({ family }) => family === member.family);
+  if (member.keys.has(name.key) && !(ranges && member.addresses)) return all(false);
+  if (!ranges) {
+    const mayHold = kind !== 'group' || member.names.some((own) => name.mayBe(own));
+    return mayHold && !firewall.partyKeys.has(name.key) ? all(true) : undefined;
   }
-  if (cidr.family !== member.family) return undefined;
-  if (member.addresses || cidr.prefix === 0) return { addresses: addressesOf([cidr]), isUncertain: false };
+  if (ranges.length === 0) return undefined;
+  if (member.addresses || ranges.some(({ prefix }) => prefix === 0))
+    return { addresses: addressesOf(ranges), isUncertain: false };
 
-  const isGroup = party.groups.some(({ name }) => member.keys.has(name.key));
+  const isGroup = party.groups.some((group) => member.keys.has(group.name.key));
   const vpc = isGroup ? vpcRangesOf(firewall.inventory, party) : undefined;
-  if (vpc?.every((range) => contains(cidr, range))) return all(false);
-  const mayHold = vpc
-    ? vpc.some((range) => contains(cidr, range) || contains(range, cidr))
-    : isPrivate(cidr) || !belongsToAParty(firewall, peer, cidr);
-  return mayHold ? all(true) : undefined;
+  if (vpc && without(addressesOf(vpc), addressesOf(ranges)).length === 0) return all(false);
+  const mayHold = (cidr: Cidr): boolean =>
+    vpc
+      ? vpc.some((range) => contains(cidr, range) || contains(range, cidr))
+      : isPrivate(cidr) || !belongsToAParty(firewall, peer, cidr);
+  return ranges.some(mayHold) ? all(true) : undefined;
 }
 
 function belongsToAParty({ guesses, parties }: PlacedFirewall, peer: Peer, cidr: Cidr): boolean {

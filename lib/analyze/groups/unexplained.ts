@@ -1,26 +1,19 @@
-// Which rules of the security groups the flows have to explain, and how much of one they do.
+// Which rules of the security groups the flows have to explain.
 import type { Rule, SecurityGroup } from '../../inventory/inventory';
+import { machinesOf } from '../../inventory/machines';
 import { groupBy, unique } from '../../model/collections';
 import { ALL_TRAFFIC, covers, hasPorts, trafficOf } from '../../model/traffic';
-import { blockedPart } from '../evaluate';
-import { type Addresses, addressesOf, EVERYWHERE, type PacketSet, packetSetOf, packetsOf } from '../packets';
-import { defaultRangesOf } from '../placing/omitted';
-import {
-  type FlowEnd,
-  flowEndsAt,
-  judgedGroupsOf,
-  type PlacedFirewall,
-  type PlacedParty,
-  touches,
-  trafficsFor,
-} from '../placing/placed-firewall';
+import { flowEndsAt, judgedGroupsOf, type PlacedFirewall, type PlacedParty } from '../placing/placed-firewall';
+import { type Occupant, Population } from './population';
 
-/** A group of a role or a load balancer. It should allow nothing but the firewall's flows. */
+/** A group that a role or a load balancer has. It should allow nothing but the firewall's flows. */
 export interface ClusterGroup {
   readonly group: SecurityGroup;
   /** Every party whose machines have it, in any cluster. */
   readonly parties: readonly PlacedParty[];
-  readonly ends: readonly FlowEnd[];
+  readonly holders: readonly Occupant[];
+  /** False if only the inventory says that they have it. */
+  readonly isNamed: boolean;
   /** Without open outbound, where that is allowed, and the outbound rules that it makes pointless. */
   readonly rules: readonly Rule[];
 }
@@ -34,19 +27,49 @@ export function opensOutbound({ direction, traffic, peer }: Rule): boolean {
 }
 
 export function rulesToExplain(firewall: PlacedFirewall): ClusterGroup[] {
+  const population = Population.of(firewall);
   const memberships = firewall.parties.flatMap((party) => party.groups.map((group) => ({ group, party })));
   const byGroup = groupBy(memberships, ({ group }) => group);
   const owners = [
     ...firewall.parties.filter(({ isRole }) => isRole),
     ...firewall.parties.filter((party) => isLoadBalancer(firewall, party)),
-  ];
-  return unique(owners.flatMap(judgedGroupsOf)).map((group) => {
-    const parties = (byGroup.get(group) ?? []).map(({ party }) => party);
-    const open = hasClosedOutbound(group, parties) ? [] : group.rules.filter(opensOutbound);
+  ].filter((party) => judgedGroupsOf(party).length > 0);
+  const groupsOf = ({ names, machines: [machine] }: Occupant): SecurityGroup[] =>
+    names.flatMap((name) =>
+      machine ? population.groupCalled(name, machine) : (firewall.inventory.groups.find(name) ?? []),
+    );
+  const observed = population.kinds
+    .filter(
+      (kind) => kind.isGuessed || (kind.machines.length > 0 && kind.parties.some((each) => owners.includes(each))),
+    )
+    .flatMap(groupsOf);
+
+  const groups = unique([...owners.flatMap(judgedGroupsOf), ...observed]);
+  const openRules = new Map(
+    population.kinds.map((kind) => [
+      kind,
+      once(() => uniqueOpenings(groupsOf(kind).flatMap(({ rules }) => rules.filter(opensOutbound)))),
+    ]),
+  );
+  return groups.map((group) => {
+    const holders = population.kindsWith(group.name);
+    const named = (byGroup.get(group) ?? []).map(({ party }) => party);
+    const parties = unique([...named, ...holders.flatMap((kind) => kind.parties)]);
+    const isClosed = hasClosedOutbound(group, parties);
     const isOpenAnyway = (rule: Rule): boolean =>
-      rule.direction === 'out' && open.some((each) => each === rule || (!each.uncertainty && includes(each, rule)));
-    const ends = parties.flatMap((party) => flowEndsAt(firewall, party));
-    return { group, parties, ends, rules: group.rules.filter((rule) => !isOpenAnyway(rule)) };
+      !isClosed &&
+      (opensOutbound(rule) ||
+        holders.every((kind) =>
+          openRules
+            .get(kind)?.()
+            .some((open) => includes(open, rule)),
+        ));
+    // Nothing says what else a guessed balancer is for.
+    const isInboundOnly = holders.every(({ isGuessed }) => isGuessed);
+    const rules = isEksOwn(firewall, group, holders)
+      ? group.rules.filter(({ direction, peer }) => direction === 'in' && peer.name.key !== group.name.key)
+      : group.rules.filter((rule) => rule.direction === 'in' || !(isInboundOnly || isOpenAnyway(rule)));
+    return { group, parties, holders, isNamed: named.length > 0, rules };
   });
 }
 
@@ -58,46 +81,21 @@ export function creatorOf(group: SecurityGroup, parties: readonly PlacedParty[])
   );
 }
 
-export function relatedEnds(ends: readonly FlowEnd[], { direction, traffic }: Rule): FlowEnd[] {
-  const packets = packetsOf(traffic);
-  return ends.filter((end) => end.direction === direction && touches(end, packets));
-}
-
-/** The part of a rule that none of these flows needs. */
-export function unexplainedPart(rule: Rule, ends: readonly FlowEnd[]): PacketSet[] {
-  const { peer } = rule;
-  const needed = ends.flatMap((end) => {
-    const { far } = end;
-    if (far.keys.has(peer.name.key)) return allowedBy(end, rule, EVERYWHERE);
-    return peer.cidr ? allowedBy(end, rule, far.isPlaced ? far.addresses : addressesOf(defaultRangesOf(far))) : [];
-  });
-  return blockedPart(packetSetOf(rule), needed);
-}
-
-/**
- * A rule may name a group that the files lack. If a party's group is lacking too, they may be the same group. That
- * party has an `unknown` finding, so the rule is not reported as well.
- */
-export function neededIfPeerIsAbsentGroup(
-  { inventory, partyKeys }: PlacedFirewall,
-  rule: Rule,
-  ends: readonly FlowEnd[],
-): PacketSet[] {
-  const { kind, name } = rule.peer;
-  if (kind !== 'group' || partyKeys.has(name.key) || inventory.groups.find(name)?.isDescribed) return [];
-  return ends.filter(({ far }) => far.absentGroups.length > 0).flatMap((end) => allowedBy(end, rule, EVERYWHERE));
-}
-
-/** A flow's packets with these addresses, in the address family of the rule. */
-export function allowedBy({ flow }: FlowEnd, { peer }: Rule, addresses: Addresses): PacketSet[] {
-  return trafficsFor(flow, peer.cidr?.family).map((traffic) => ({ packets: packetsOf(traffic), addresses }));
-}
-
 /** In a vendor's table, only a load balancer is reached by other outside parties. */
-function isLoadBalancer(firewall: PlacedFirewall, party: PlacedParty): boolean {
-  const isFromOutside = ({ direction, far, flow }: FlowEnd): boolean =>
-    direction === 'in' && !far.isRole && !flow.extraFlow;
-  return !party.isRole && flowEndsAt(firewall, party).some(isFromOutside);
+export function isLoadBalancer(firewall: PlacedFirewall, party: PlacedParty): boolean {
+  return (
+    !party.isRole &&
+    flowEndsAt(firewall, party).some(({ direction, far, flow }) => direction === 'in' && !far.isRole && !flow.extraFlow)
+  );
+}
+
+/** While only the control plane has the group that EKS makes, the rules that EKS puts on it open nothing of the user's. */
+function isEksOwn({ inventory }: PlacedFirewall, group: SecurityGroup, holders: readonly Occupant[]): boolean {
+  return (
+    holders.every(
+      ({ machines }) => machines.length > 0 && machines.every(({ carrier }) => carrier.kind === 'eksCluster'),
+    ) && machinesOf(inventory).some(({ carrier }) => carrier.clusterGroup?.key === group.name.key)
+  );
 }
 
 /** The cluster that created a group decides. For a user's group, any cluster that has it as a role can ask. */
@@ -106,6 +104,17 @@ function hasClosedOutbound(group: SecurityGroup, parties: readonly PlacedParty[]
   return (creator ? [creator] : parties).some(({ isRole, cluster }) => isRole && !cluster.allowAllOutbound);
 }
 
+/** Those that are certain, and of those that allow the same, one. */
+function uniqueOpenings(rules: readonly Rule[]): Rule[] {
+  const certain = rules.filter(({ uncertainty }) => !uncertainty);
+  return [...new Map(certain.map((rule) => [`${rule.traffic.protocol} ${rule.peer.name.key}`, rule])).values()];
+}
+
 function includes(open: Rule, { traffic, peer }: Rule): boolean {
   return covers(open.traffic, traffic) && open.peer.cidr?.family === (peer.cidr?.family ?? 'ipv4');
+}
+
+function once<T>(compute: () => T): () => T {
+  let value: T | undefined;
+  return () => (value ??= compute());
 }

@@ -73,6 +73,7 @@ function whereaboutsOf(
   const hasGroup = party.groups.length + party.peerGroups.length > 0;
   return {
     groupSets: groups.sets,
+    machines: [],
     absentGroups: groups.absent,
     others: [...groups.peerGroups, ...lists],
     subnets,

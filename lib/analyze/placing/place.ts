@@ -1,5 +1,5 @@
 // Finds a firewall's parties in an inventory. It changes neither.
-import type { Cluster } from '../../model/cluster';
+import type { Cluster, Party } from '../../model/cluster';
 import { groupBy, unique } from '../../model/collections';
 import { ownRolesOf, partyNamesOf } from '../../model/table';
 import { inhabitedSubnets } from '../acls/subnets';
@@ -7,8 +7,11 @@ import { addressesOf } from '../packets';
 import { locateDescribedParties } from './from-description';
 import { locateFromFlags } from './from-flags';
 import { guessOmittedParties } from './guess';
+import { guessBalancers } from './guess-balancers';
+import { type Claim, sortMachines } from './machine-kinds';
 import { knownCidrsOf } from './members';
 import type { NameFinder } from './names';
+import { observe } from './observe';
 import {
   endsOf,
   isPartial,
@@ -26,24 +29,44 @@ export function placeParties(clusters: readonly Cluster[], finder: NameFinder): 
     clusters.filter((cluster) => !isPartial(cluster)),
     finder,
   );
+  const claims = clusters.flatMap((cluster) => {
+    const located = isPartial(cluster) ? locateFromFlags(cluster, finder) : locatedIn(cluster, described);
+    return [...located].map(([name, where]): Claim => ({ cluster, name, where }));
+  });
+  const { inventory } = finder;
+  const { kinds, strangers, machinesOfClaims } = sortMachines(claims, inventory);
   const placedClusters = clusters.map((cluster) => {
-    if (isPartial(cluster)) return placeCluster(cluster, locateFromFlags(cluster, finder));
-    const nobodies = partyNamesOf(cluster.table).filter((name) => !cluster.omittedParties.includes(name));
-    const located = new Map(nobodies.map((name) => [name, NOWHERE]));
-    for (const party of cluster.parties) located.set(party.name, described.get(party) ?? NOWHERE);
-    return placeCluster(cluster, located);
+    const own = claims.filter((claim) => claim.cluster === cluster);
+    const located = own.map(
+      (claim) => [claim.name, observe(claim, machinesOfClaims.get(claim) ?? [], inventory)] as const,
+    );
+    return placeCluster(cluster, new Map(located));
   });
   const parties = placedClusters.flatMap((placed) => placed.parties);
+  const partiesOf = (some: readonly Claim[]): PlacedParty[] =>
+    parties.filter((party) => some.some(({ cluster, name }) => cluster === party.cluster && name === party.name));
   const firewall: PlacedFirewall = {
-    inventory: finder.inventory,
+    inventory,
     clusters: placedClusters,
     parties,
-    partyKeys: new Set(parties.flatMap(({ keys }) => [...keys])),
-    guesses: { peers: new Map(), rules: new Set() },
+    kinds: kinds.map((kind) => ({ ...kind, parties: partiesOf(kind.parties) })),
+    strangers,
+    partyKeys: new Set([
+      ...parties.flatMap(({ keys }) => [...keys]),
+      ...kinds.flatMap(({ names }) => names.map(({ key }) => key)),
+    ]),
+    guesses: { peers: new Map(), rules: new Set(), listRules: new Set() },
   };
   // A file that is incomplete is a finding, and may be why something is not found.
   if (finder.inventory.gaps.length === 0) refuseEmptyRun(firewall, finder);
-  return clusters.some(isPartial) ? guessOmittedParties(firewall) : firewall;
+  return clusters.some(isPartial) ? guessOmittedParties(guessBalancers(firewall)) : firewall;
+}
+
+function locatedIn(cluster: Cluster, described: ReadonlyMap<Party, Whereabouts>): Map<string, Whereabouts> {
+  const nobodies = partyNamesOf(cluster.table).filter((name) => !cluster.omittedParties.includes(name));
+  const located = new Map(nobodies.map((name) => [name, NOWHERE]));
+  for (const party of cluster.parties) located.set(party.name, described.get(party) ?? NOWHERE);
+  return located;
 }
 
 function placeCluster(cluster: Cluster, located: ReadonlyMap<string, Whereabouts>): PlacedCluster {

@@ -1,5 +1,6 @@
 // A firewall whose parties have been found in an inventory. Placing makes it, and judging only reads it.
 import type { Inventory, Name, Peer, Rule, SecurityGroup, Subnet } from '../../inventory/inventory';
+import type { Machine } from '../../inventory/machines';
 import { ANYWHERE, type Cidr, FAMILIES, type Family } from '../../model/cidr';
 import type { Cluster, ClusterFlow, Party } from '../../model/cluster';
 import { unique } from '../../model/collections';
@@ -13,7 +14,10 @@ export interface PlacedFirewall {
   readonly clusters: readonly PlacedCluster[];
   /** Those of all clusters. */
   readonly parties: readonly PlacedParty[];
-  /** The keys of every group, prefix list and unresolved value that stands for a party. */
+  readonly kinds: readonly MachineKind[];
+  /** The inventory's instances, balancers and services that are no party. */
+  readonly strangers: readonly Machine[];
+  /** The keys of every group that a party has, and of every prefix list and unresolved value that stands for one. */
   readonly partyKeys: ReadonlySet<string>;
   readonly guesses: Guesses;
 }
@@ -28,11 +32,25 @@ export interface PlacedCluster {
   readonly aclEnds: readonly FlowEnd[];
 }
 
+/** Machines with exactly the same security groups. No rule that names a group can tell them apart. */
+export interface MachineKind<Party = PlacedParty> {
+  /** Of the groups on all their interfaces. */
+  readonly names: readonly Name[];
+  /** They may have the flows of each of these. */
+  readonly parties: readonly Party[];
+  /** Empty if only the user says that there are such machines. */
+  readonly machines: readonly Machine[];
+  /** They are taken for a load balancer that the flags leave out. */
+  readonly isGuessed?: boolean;
+}
+
 /** Where the rules suggest that the parties are which the flags leave out. */
 export interface Guesses {
   readonly peers: ReadonlyMap<PlacedParty, readonly Peer[]>;
   /** The security group rules that are taken to be for those parties. */
   readonly rules: ReadonlySet<Rule>;
+  /** Those that would be, if their prefix lists were known not to hold the world. */
+  readonly listRules: ReadonlySet<Rule>;
 }
 
 export interface PlacedParty extends Whereabouts {
@@ -53,13 +71,15 @@ export interface PlacedParty extends Whereabouts {
 
 /** Where a party's machines are, in terms of the inventory. */
 export interface Whereabouts {
-  /** The security groups that its machines have. Each machine has all the groups of one set. */
+  /** The security groups that the user gave it. Each machine has all the groups of one set. */
   readonly groupSets: readonly (readonly SecurityGroup[])[];
+  /** Its machines that the inventory shows. They may have further groups. */
+  readonly machines: readonly Machine[];
   /** Prefix lists, unresolved values, and groups that rules only refer to. */
   readonly others: readonly Name[];
   readonly subnets: readonly PlacedSubnet[];
   readonly ranges: readonly Cidr[];
-  /** Those that the user says its prefix lists hold. */
+  /** Those that its prefix lists hold, as the user or else the inventory says. */
   readonly listRanges: readonly Cidr[];
   /** Ranges whose values are not known: its own, and its subnets'. */
   readonly unresolvedRanges: readonly UnresolvedRange[];
@@ -74,6 +94,8 @@ export interface PlacedSubnet {
   readonly subnet?: Subnet;
   /** Those that the inventory has, or else those that the user gave. */
   readonly ranges: readonly Peer[];
+  /** The user did not give it, but the inventory shows one of the party's machines there. */
+  readonly isObserved?: boolean;
 }
 
 export interface UnresolvedRange {
@@ -85,7 +107,8 @@ export interface UnresolvedRange {
 export interface Member {
   readonly label: string;
   readonly family: Family;
-  /** Of the groups, prefix lists and unresolved values that hold them. */
+  /** The groups, prefix lists and unresolved values that hold them. */
+  readonly names: readonly Name[];
   readonly keys: ReadonlySet<string>;
   /** Absent where they are not known. */
   readonly addresses?: Addresses;
@@ -105,6 +128,7 @@ export interface FlowEnd<F extends ClusterFlow = ClusterFlow> {
 
 export const NOWHERE: Whereabouts = {
   groupSets: [],
+  machines: [],
   others: [],
   subnets: [],
   ranges: [],

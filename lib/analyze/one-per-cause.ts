@@ -1,0 +1,34 @@
+// One fault in a security group can block many flows. This folds their findings into one.
+import { SecurityGroup } from '../inventory/inventory';
+import { groupBy, unique } from '../model/collections';
+import type { BlockedFlow, Finding } from './finding';
+import { keyOfNewRule } from './groups/remedies';
+
+/** For findings that are not accepted: an entry of `accept` must cover each part, and not only the first. */
+export function onePerCause(findings: readonly Finding[]): Finding[] {
+  return [...groupBy(findings, causeOf).values()].map(([first, ...others]) => {
+    if (others.length === 0) return first;
+    const causes = [first, ...others].map(({ cause }) => cause as BlockedFlow);
+    const [holder] = first.rulesToAdd ?? [];
+    const cause = {
+      ...causes[0],
+      otherFlows: unique(causes.map(({ flow }) => flow)).slice(1),
+    };
+    return {
+      ...first,
+      ...(holder && { resources: [holder.on], peer: holder.peer.name.text, at: holder.on.at }),
+      parties: unique([first, ...others].flatMap(({ parties }) => parties)),
+      cause: holder ? { ...cause, peers: [holder.peer.name.text] } : cause,
+    };
+  });
+}
+
+/** The same rule would mend them, or the same fact would settle them. */
+function causeOf(finding: Finding): unknown {
+  const { cause, resources, rulesToAdd = [], at } = finding;
+  if (cause.type !== 'blockedFlow' || !(resources[0] instanceof SecurityGroup)) return finding;
+  const { doubt, far } = cause;
+  if (!doubt) return rulesToAdd.length === 1 ? keyOfNewRule(rulesToAdd[0]) : finding;
+  const owner = doubt.type === 'rulesIncomplete' ? resources.map(({ name }) => name.key) : at.source.name;
+  return JSON.stringify([doubt, owner, doubt.type === 'peerMayHoldThem' && far.name]);
+}
