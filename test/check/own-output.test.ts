@@ -5,7 +5,7 @@ import { program as anyProgram, runs, synthOrSkip } from '../properties/programs
 import { holds } from '../support/addresses';
 import { checked, command, fileOf, findingsOf, roleFlags, tableFlags } from '../support/command';
 import { core } from '../support/core';
-import { edited, WAYS, withEntry, withoutEntry, withoutRule, withRule } from '../support/edits';
+import { edited, WAYS, withEntry, withoutEntry, withoutRule, withRule, withWiderRule } from '../support/edits';
 import type { Acl } from '../support/firewall';
 import { type Framework, type Output, synthOne } from '../support/fixture';
 import { FRAMEWORKS } from '../support/frameworks';
@@ -67,7 +67,10 @@ describe.each(FRAMEWORKS)('in $name', (framework) => {
 
     test('is clean with no party and open outbound, in its first and last mode', () => {
       for (const mode of new Set([table.modes?.[0], table.modes?.at(-1)])) {
-        const options = { version: table.options.version?.[0], ...mode };
+        const options = {
+          version: table.options.version?.[0],
+          ...(table.modes ? mode : { cni: table.options.cni?.[0] }),
+        };
         const { raw } = synthOne(framework, table.construct, propsOf(table, framework.lib, options, {}));
         expect(checked([raw], tableFlags({ table: name, options }))).toEqual([]);
       }
@@ -79,6 +82,18 @@ describe.each(FRAMEWORKS)('in $name', (framework) => {
       expect(synthCall(core, callOf(report)).lines).toEqual(
         output.lines.map((line) => line.replaceAll('Cluster.', '')).sort(),
       );
+    });
+
+    test('a rule that is opened to the world is found with no party placed, except for ingress', () => {
+      const isWeb = ({ from, to }) => from === to && [80, 443].includes(from);
+      const ofRanges = output.rules.filter(
+        (rule) => rule.direction === 'in' && rule.peer.includes('/') && !isWeb(rule as any),
+      );
+      // Rancher's table for a single group has the world as its own default.
+      for (const rule of name.startsWith('RANCHER_NODES') || ofRanges.length === 0 ? [] : someOf(ofRanges, 4)) {
+        const file = fileOf(withWiderRule(groupsAlone, rule, 'peer'));
+        expect(command('check --fail-on world', [file], tableFlags(program.constructs[0])).status).toBe(1);
+      }
     });
 
     // Once a template is read, the framework makes no difference. So the frameworks take turns for the other tests.

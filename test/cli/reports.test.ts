@@ -63,7 +63,6 @@ describe('SARIF', () => {
     expect(new Set(places.map(({ artifactLocation }) => artifactLocation.uri))).toEqual(new Set([EXAMPLE]));
     expect([...new Set(places.map(({ region }) => lines[region.startLine - 1].trim()))]).toEqual([
       expect.stringContaining('FromPort: 22'),
-      'Servers:',
       'Nodes:',
       'PodNetwork:',
     ]);

@@ -22,7 +22,7 @@ import {
   trafficsFor,
 } from '../placing/placed-firewall';
 import { Population } from './population';
-import { addressesOfMember, reachOf } from './reach';
+import { addressesOfMember, mayName, reachOf } from './reach';
 
 /** One flow, with some of its far end, that one machine's groups block or may block. */
 export interface Blockage {
@@ -59,7 +59,7 @@ export function blockagesAt(
         .filter((rule) => !ignored.has(rule))
         .map((rule) => candidateOf(rule)),
       ...unresolvedGroups
-        .filter(({ name }) => groups.some((group) => name.mayBe(group.name)))
+        .filter(({ name, at }) => groups.some((group) => mayName(name, at, group.name)))
         .flatMap(({ name, rules }) =>
           rules.map((rule) => candidateOf(rule, { type: 'ruleOnUnresolvedGroup', group: name.text })),
         ),
@@ -123,7 +123,7 @@ function judgeMember(
   if (!traffic) return [];
   const matchers = candidates.flatMap(({ rule, packets, doubt }) => {
     const { peer } = rule;
-    const reach = reachOf(firewall, peer, end.far, member);
+    const reach = reachOf(firewall, rule, end.far, member);
     if (!reach) return [];
     const aboutPeer = { type: 'peerMayHoldThem', peer: peer.name.text, isRange: peer.cidr !== undefined } as const;
     return {

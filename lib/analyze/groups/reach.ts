@@ -1,5 +1,7 @@
 // Whether a rule's source or destination holds some machines.
-import type { Peer } from '../../inventory/inventory';
+import type { Field } from '../../files/field';
+import type { Name, Peer, Rule } from '../../inventory/inventory';
+import { formatOf } from '../../inventory/read-inventory';
 import { ANYWHERE, type Cidr, contains } from '../../model/cidr';
 import { without } from '../../model/spans';
 import { rangesOfPeer } from '../addresses';
@@ -19,13 +21,14 @@ export function addressesOfMember({ addresses, family }: Member): Addresses {
 }
 
 /** Gives nothing if the peer holds none of the member's machines. */
-export function reachOf(firewall: PlacedFirewall, peer: Peer, party: PlacedParty, member: Member): Reach | undefined {
+export function reachOf(firewall: PlacedFirewall, rule: Rule, party: PlacedParty, member: Member): Reach | undefined {
+  const { peer, at } = rule;
   const all = (isUncertain: boolean): Reach => ({ addresses: addressesOfMember(member), isUncertain });
   const { kind, name } = peer;
   const ranges = rangesOfPeer(firewall.inventory, peer)?.filter(({ family }) => family === member.family);
   if (member.keys.has(name.key) && !(ranges && member.addresses)) return all(false);
   if (!ranges) {
-    const mayHold = kind !== 'group' || member.names.some((own) => name.mayBe(own));
+    const mayHold = kind !== 'group' || member.names.some((own) => mayName(name, at, own));
     return mayHold && !firewall.partyKeys.has(name.key) ? all(true) : undefined;
   }
   if (ranges.length === 0) return undefined;
@@ -40,6 +43,11 @@ export function reachOf(firewall: PlacedFirewall, peer: Peer, party: PlacedParty
       ? vpc.some((range) => contains(cidr, range) || contains(range, cidr))
       : isPrivate(cidr) || !belongsToAParty(firewall, peer, cidr);
   return ranges.some(mayHold) ? all(true) : undefined;
+}
+
+/** Whether a name in a rule may be this group. A stack update can give a parameter the ID of the stack's own group. */
+export function mayName(name: Name, at: Field, group: Name): boolean {
+  return name.mayBe(group) || (!name.isResolved && formatOf(at.document) === 'template');
 }
 
 function belongsToAParty({ guesses, parties }: PlacedFirewall, peer: Peer, cidr: Cidr): boolean {

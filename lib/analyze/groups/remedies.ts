@@ -59,7 +59,7 @@ export class Remedies {
       const { end, member, groups } = blockage;
       const sets = [...blockage.blocked, ...blockage.uncertain].filter((set) => overlap(set.packets, packets));
       const isOwn = end.direction === rule.direction && sets.length > 0;
-      const reach = isOwn && reachOf(this.firewall, rule.peer, end.far, member);
+      const reach = isOwn && reachOf(this.firewall, rule, end.far, member);
       const passing = reach ? sets.filter((set) => intersect(set, { packets, addresses: reach.addresses })) : [];
       return passing.length > 0 && groups.includes(group)
         ? { flow: end.flow, rules: this.rulesFor(blockage, passing) }

@@ -9,6 +9,7 @@ import type { PlacedFirewall } from '../placing/placed-firewall';
 import { UnexplainedRules } from '../unexplained-rule';
 import type { Blockage } from './blocked';
 import { RuleExplainer } from './explain';
+import { mayName } from './reach';
 import type { ClusterGroup } from './unexplained';
 
 /** Those that have rules, and may be one of the cluster's. */
@@ -19,7 +20,7 @@ export function unresolvedGroupsOf(firewall: PlacedFirewall, judged: readonly Cl
       !group.name.isResolved &&
       group.hasRules &&
       !known.has(group) &&
-      [...known].some(({ name }) => group.name.mayBe(name)),
+      [...known].some(({ name }) => mayName(group.name, group.at, name)),
   );
 }
 
