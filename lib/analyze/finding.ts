@@ -153,6 +153,8 @@ export type Note =
       readonly type: 'guesses';
       readonly guesses: readonly { readonly party: PlacedParty; readonly peers: readonly string[] }[];
     }
+  /** The flags leave them out, and the vendor's table has them at every address. */
+  | { readonly type: 'worldByDefault'; readonly parties: readonly PlacedParty[] }
   /** They have exactly the same groups, so no rule can tell them apart, and each may have the others' flows. */
   | { readonly type: 'sameGroups'; readonly parties: readonly PlacedParty[] }
   /** The files show no instance of these roles, so they are taken to have only the groups that were named. */

@@ -29,6 +29,8 @@ function describeNote(note: Note, labels: Labels): string {
     }
     case 'rolesWithoutGroup':
       return `No security group is judged for ${note.parties.map(labelOf).join(', ')}.`;
+    case 'worldByDefault':
+      return `The vendor's table allows ${note.parties.map(labelOf).join(' and ')} from anywhere, so their ports may be open to the world. To hold the rules to less, give --role.`;
     case 'sameGroups':
       return `${note.parties.map(labelOf).join(' and ')} have the same security groups, so they count as one kind of instance.`;
     case 'rolesWithoutMachines':

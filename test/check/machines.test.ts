@@ -128,6 +128,13 @@ describe('a further group of an instance', () => {
   test('is unknown if the files lack it, or if the instance may not be deployed', () => {
     const Server = resource('Instance', { SecurityGroupIds: [ref('Nodes'), 'sg-0a1b'] });
     expect(checked(oneGroup([], { Server }), ALIKE)).toEqual(['unknown sg-0a1b']);
+    expect(
+      checked(
+        k3s({ servers: [tcp(6443, undefined)].map((rule) => ({ ...rule, SourceSecurityGroupId: 'sg-0a1b' })) }),
+        SHARED,
+        '--role server=sg-0a1b',
+      ),
+    ).toEqual(['unknown sg-0a1b']);
     const sections = {
       Parameters: { On: { Type: 'String' } },
       Conditions: { IsOn: { 'Fn::Equals': [ref('On'), 'yes'] } },
@@ -260,6 +267,17 @@ describe('what is assumed', () => {
     expect(checked(oneGroup([tcp(80, '0.0.0.0/0'), tcp(443, '::/0')]), ALIKE)).toEqual([]);
     const files = [{ Resources: { Nodes: group([tcp(443, '0.0.0.0/0'), ...AMONG_NODES]) } }];
     expect(checked(files, ALIKE, '--set apiPort=443')).toEqual(['excess Nodes ingress tcp 443 0.0.0.0/0']);
+  });
+
+  test("does not include what the vendor's own table opens to the world, of which a note warns", () => {
+    const file = fileOf({ Resources: { Nodes: group([tcp(22, '0.0.0.0/0')]) } });
+    const worldOf = (flags: string) =>
+      command('check --fail-on world --platform rancher-nodes --role nodes=Nodes', [file], flags);
+    expect(worldOf('')).toMatchObject({
+      status: 0,
+      output: expect.stringMatching(/allows adminClients .*from anywhere/),
+    });
+    expect(worldOf('--role adminClients=192.0.2.0/24').status).toBe(1);
   });
 
   test('does not cover a missing pod network', () => {

@@ -49,7 +49,7 @@ function givenAsClient(
   )
     return [];
   return names
-    .map((name) => population.groupCalled(name, machines[0]))
+    .map((name) => population.groupCalled(name, machines[0].carrier.at))
     .filter((group) => !judged.some((each) => each.group === group))
     .flatMap((group) => {
       const findings = new UnexplainedRules(firewall, group, clients);

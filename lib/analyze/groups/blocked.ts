@@ -103,7 +103,7 @@ function groupSetsOf(firewall: PlacedFirewall, party: PlacedParty): readonly (re
   return uniqueBy(party.members, ({ names }) => signatureOf(names)).map(({ names }) =>
     names
       .filter(({ key }) => named.has(key) || !party.keys.has(key))
-      .map((name) => Population.of(firewall).groupCalled(name, machine)),
+      .map((name) => Population.of(firewall).groupCalled(name, machine.carrier.at)),
   );
 }
 

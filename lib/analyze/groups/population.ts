@@ -1,4 +1,5 @@
 // Who has each security group, and who lives at each address.
+import type { Field } from '../../files/field';
 import { type Name, SecurityGroup } from '../../inventory/inventory';
 import type { Machine } from '../../inventory/machines';
 import { groupBy, unique } from '../../model/collections';
@@ -80,10 +81,9 @@ export class Population {
     return this.firewall.parties.some(({ keys }) => keys.has(key));
   }
 
-  /** A group that `machine` has. It is undescribed if the files say nothing else of it. */
-  public groupCalled(name: Name, { carrier }: Machine): SecurityGroup {
-    const group =
-      this.groups.get(name.key) ?? this.firewall.inventory.groups.find(name) ?? new SecurityGroup(name, carrier.at);
+  /** A group that a machine has. It is undescribed if the files say nothing else of it. */
+  public groupCalled(name: Name, at: Field): SecurityGroup {
+    const group = this.groups.get(name.key) ?? this.firewall.inventory.groups.find(name) ?? new SecurityGroup(name, at);
     this.groups.set(name.key, group);
     return group;
   }
@@ -117,7 +117,9 @@ export class Population {
   /** `taken` are the addresses that some machine keeps, and that no other can get. */
   private addressesOf({ names, parties, machines }: MachineKind, taken: Addresses): Addresses | undefined {
     const ofMachines = machines.map((machine) => addressesOfMachine(this.firewall.inventory, machine));
-    const known = ofMachines.flatMap((own) => (own ? [...own.fixed, ...without(own.all, taken)] : []));
+    const known = ofMachines.flatMap((own) =>
+      own ? [...own.fixed, ...without(without(own.all, own.fixed), taken)] : [],
+    );
     if (machines.length > 0 && !ofMachines.includes(undefined)) return joined(known);
     const keys = new Set(names.map(({ key }) => key));
     const homes = parties

@@ -34,15 +34,16 @@ export function rulesToExplain(firewall: PlacedFirewall): ClusterGroup[] {
     ...firewall.parties.filter(({ isRole }) => isRole),
     ...firewall.parties.filter((party) => isLoadBalancer(firewall, party)),
   ].filter((party) => judgedGroupsOf(party).length > 0);
-  const groupsOf = ({ names, machines: [machine] }: Occupant): SecurityGroup[] =>
-    names.flatMap((name) =>
-      machine ? population.groupCalled(name, machine) : (firewall.inventory.groups.find(name) ?? []),
+  const groupsOf = ({ names, machines, parties }: Occupant): SecurityGroup[] => {
+    const at = machines.at(0)?.carrier.at ?? parties.flatMap(({ groups }) => groups).at(0)?.at;
+    return names.flatMap((name) =>
+      at ? population.groupCalled(name, at) : (firewall.inventory.groups.find(name) ?? []),
     );
-  const observed = population.kinds
-    .filter(
-      (kind) => kind.isGuessed || (kind.machines.length > 0 && kind.parties.some((each) => owners.includes(each))),
-    )
-    .flatMap(groupsOf);
+  };
+  // A balancer's group that the files lack lives elsewhere. One of a role's groups may hold anything.
+  const isJudgedWhole = ({ isGuessed, machines, parties }: Occupant): boolean =>
+    isGuessed === true || parties.some((party) => owners.includes(party) && (party.isRole || machines.length > 0));
+  const observed = population.kinds.filter(isJudgedWhole).flatMap(groupsOf);
 
   const groups = unique([...owners.flatMap(judgedGroupsOf), ...observed]);
   const openRules = new Map(
@@ -90,11 +91,13 @@ export function isLoadBalancer(firewall: PlacedFirewall, party: PlacedParty): bo
 }
 
 /** While only the control plane has the group that EKS makes, the rules that EKS puts on it open nothing of the user's. */
-function isEksOwn({ inventory }: PlacedFirewall, group: SecurityGroup, holders: readonly Occupant[]): boolean {
+function isEksOwn(firewall: PlacedFirewall, group: SecurityGroup, holders: readonly Occupant[]): boolean {
   return (
     holders.every(
       ({ machines }) => machines.length > 0 && machines.every(({ carrier }) => carrier.kind === 'eksCluster'),
-    ) && machinesOf(inventory).some(({ carrier }) => carrier.clusterGroup?.key === group.name.key)
+    ) &&
+    Population.of(firewall).strangersWith(group.name).length === 0 &&
+    machinesOf(firewall.inventory).some(({ carrier }) => carrier.clusterGroup?.key === group.name.key)
   );
 }
 
