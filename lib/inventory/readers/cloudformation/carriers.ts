@@ -4,7 +4,7 @@ import { type Cidr, parseCidr } from '../../../model/cidr';
 import type { Attachment, Carrier, CarrierKind } from '../../carrier';
 import { type Name, unresolvedName } from '../../inventory';
 import { type Declarations, describe } from './declarations';
-import { Either } from './names';
+import { Either, MadeByAws } from './names';
 import { defaultGroupOf } from './networks';
 import { dig, itemsOf, namesIn, readTags, spelled } from './properties';
 import { AUTO_SCALING_GROUP, EC2, LAUNCH_CONFIGURATION, SERVICE_GROUPS } from './resource-types';
@@ -42,7 +42,7 @@ export class CarrierReader {
   public applyDefaultGroup({ groups, subnets }: Attachment): void {
     if (groups.length > 0) return;
     const vpc = this.declarations.inventory.subnets.find(subnets[0])?.vpc;
-    groups.push(defaultGroupOf(vpc) ?? unresolvedName(`the default security group of ${vpc?.text ?? 'the VPC'}`));
+    groups.push(defaultGroupOf(vpc) ?? new MadeByAws(`the default security group of ${vpc?.text ?? 'the VPC'}`));
   }
 
   private readInterface(declared: Declared): void {

@@ -3,7 +3,7 @@ import { groupBy } from '../../../model/collections';
 import { AWS_ID, type Inventory, Name, type Resource, type SecurityGroup } from '../../inventory';
 import type { Uncertainty } from '../../uncertainty';
 import { isUnresolved } from '../fields';
-import { Created, Unresolved } from './names';
+import { Created } from './names';
 import { dig, readTags } from './properties';
 import { EC2 } from './resource-types';
 import type { Declared, Stack } from './stack';
@@ -61,8 +61,9 @@ export class Declarations {
     if (!name.isResolved || name instanceof Created || AWS_ID.test(name.key)) return name;
     const called = this.groupsCalled(name.key).map((group) => group.name);
     const own = called.filter((each) => each instanceof Created && each.stack === stack);
-    const [first = name, ...more] = own.length > 0 ? own : called;
-    return more.length === 0 ? first : new Unresolved(`the group called ${name.text}`);
+    const [only, ...more] = own.length > 0 ? own : called;
+    // Any other text may be the name that a group gets at deployment.
+    return only && more.length === 0 ? only : new Name(name.key, name.text, false);
   }
 }
 

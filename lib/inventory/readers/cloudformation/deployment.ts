@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { type Field, isMapping } from '../../../files/field';
 import { groupBy } from '../../../model/collections';
 import { fail } from '../../../model/errors';
@@ -5,6 +6,7 @@ import { type Inventory, Name } from '../../inventory';
 import { Memo } from '../values';
 import { Input, isText, spell } from './names';
 import { type Nesting, nestingsOf } from './nesting';
+import { suggestValue } from './parameters';
 import { Stack } from './stack';
 
 /** Templates that each use the next one twice would make stacks without end. */
@@ -57,6 +59,19 @@ export class Deployment {
     this.inventory.other(input);
     input.users.add(user);
     return input;
+  }
+
+  /** What `Fn::GetStackOutput` gives. CDK calls a template after its stack. */
+  public outputOf(stackName: unknown, output: unknown): unknown {
+    if (!isText(stackName) || !isText(output)) return undefined;
+    const [only, ...more] = this.tops.filter(({ root }) => basename(root.source.name) === `${stackName}.template.json`);
+    return more.length === 0 ? only?.values.output(String(output)) : undefined;
+  }
+
+  /** To be called once the stacks are read. */
+  public suggestValues(): void {
+    const { stacks } = this;
+    for (const input of [...this.inputs.values()]) if (input.isParameter) suggestValue(input, stacks);
   }
 
   private add(stack: Stack): Stack {

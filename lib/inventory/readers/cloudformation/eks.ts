@@ -1,13 +1,14 @@
 // EKS clusters and managed node groups.
 import { FAMILIES } from '../../../model/cidr';
-import { unresolvedName } from '../../inventory';
 import { type CarrierReader, launchTemplatesAt, namesAt } from './carriers';
 import type { GroupRules } from './groups';
-import { Created, spell } from './names';
+import { Created, MadeByAws, spell } from './names';
 import { dig, readTags, spelled } from './properties';
 import { CDK_EKS_CLUSTER, EKS_CLUSTERS, NODE_GROUP } from './resource-types';
 import type { Declared } from './stack';
 
+const CLUSTER_GROUP_DESCRIPTION =
+  'EKS created security group applied to ENI that is attached to EKS Control Plane master nodes, as well as any managed workloads.';
 const PATHS = {
   name: 'Name',
   groups: 'ResourcesVpcConfig.SecurityGroupIds',
@@ -42,6 +43,7 @@ function readCluster(declared: Declared, reader: CarrierReader, rules: GroupRule
   carrier.vpc = subnets.find(carrier.primary.subnets[0])?.vpc;
 
   const group = groups.mention(groupName, at).describe(groupName, at, carrier.vpc);
+  group.description = CLUSTER_GROUP_DESCRIPTION;
   const given = dig(props, paths.name);
   const clusterName = spelled(given) ?? spell(name);
   const tags = { 'aws:eks:cluster-name': clusterName, [`kubernetes.io/cluster/${clusterName}`]: 'owned' };
@@ -60,7 +62,7 @@ function readNodeGroup(declared: Declared, reader: CarrierReader): void {
   carrier.primary.subnets.push(...namesAt(props, 'Subnets'));
   // EKS gives such nodes one more group, which may open SSH to the world. It is beside whatever they inherit.
   if (dig(props, 'RemoteAccess').isSet) {
-    const groups = [unresolvedName(`the group that EKS makes for the RemoteAccess of ${name.text}`)];
+    const groups = [new MadeByAws(`the group that EKS makes for the RemoteAccess of ${name.text}`)];
     carrier.interfaces.push({ groups, subnets: [], addresses: [] });
   }
 }

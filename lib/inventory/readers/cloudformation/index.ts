@@ -20,7 +20,8 @@ export function isTemplate(root: Field): boolean {
 /** To be called after the other formats are read: a template may name their groups by ID or by name. */
 export function readTemplates(documents: readonly Field[], { inventory, parameters }: SharedValues): void {
   if (documents.length === 0) return;
-  const { stacks } = new Deployment(documents.map(templateIn), inventory, parameters);
+  const deployment = new Deployment(documents.map(templateIn), inventory, parameters);
+  const { stacks } = deployment;
   inventory.scopes.push(...stacks);
   const declarations = new Declarations(stacks, inventory);
   describeGroups(declarations);
@@ -34,6 +35,7 @@ export function readTemplates(documents: readonly Field[], { inventory, paramete
   readBalancers(carriers);
   readDefaults(declarations, rules);
   noteWhatIsNotUnderstood(declarations);
+  deployment.suggestValues();
 }
 
 /** `aws cloudformation get-template` prints a JSON template as an object, and a YAML one as text. */

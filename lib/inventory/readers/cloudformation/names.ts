@@ -47,6 +47,13 @@ export class Input extends Unresolved {
   }
 }
 
+/** A group that AWS makes, and that no given template has a name for. */
+export class MadeByAws extends Unresolved {
+  public override mayBe(other: Name): boolean {
+    return !(other instanceof Created) || other.id.endsWith('.DefaultSecurityGroup');
+  }
+}
+
 /** The two outcomes of an `Fn::If` whose condition is not settled. */
 export class Either extends Unresolved {
   public constructor(

@@ -41,8 +41,9 @@ class ChildFinder {
     const assetPath = at.get('Metadata').get('aws:asset:path').textIfAny();
     const child =
       (assetPath && this.atPath(assetPath, parent)) || (this.hashed(url, at, parent) ?? this.atPath(url, parent));
-    if (child) this.used.add(child);
-    return child ? [child] : [];
+    if (!child || !takesParameters(child, at)) return [];
+    this.used.add(child);
+    return [child];
   }
 
   /** The file at that path from the parent, or else the one whose path ends most like it. */
@@ -73,6 +74,15 @@ class ChildFinder {
       Number(basename(template.source.name).includes(constructId));
     return [...(this.byHash.get(hash) ?? [])].sort((a, b) => rank(b) - rank(a)).at(0);
   }
+}
+
+/** CloudFormation refuses a parameter that a template lacks, so such a file only happens to have the same name. */
+function takesParameters(child: Field, at: Field): boolean {
+  const { value } = at.get('Properties').get('Parameters');
+  return (
+    !isMapping(value) ||
+    Object.keys(value).every((key) => key.startsWith('Fn::') || child.get('Parameters').hasAny(key))
+  );
 }
 
 /** The text that a URL ends with, without its query. Its start is mostly a bucket's name, which is not known. */

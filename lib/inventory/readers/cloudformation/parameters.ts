@@ -1,5 +1,5 @@
 import { basename, resolve } from 'node:path';
-import { isMapping } from '../../../files/field';
+import { type Field, isMapping } from '../../../files/field';
 import { fail, quote } from '../../../model/errors';
 import { listSome } from '../../../model/suggest';
 import { AWS_ID, Name } from '../../inventory';
@@ -9,6 +9,8 @@ import type { Stack } from './stack';
 import { join, split } from './text';
 
 const GROUP_TYPE = 'AWS::EC2::SecurityGroup::Id';
+/** The default of such a parameter only says where its value is kept. */
+const STORED_TYPE = 'AWS::SSM::Parameter::Value';
 
 /** A stack's parameters take their values from `--parameter`, from the parent stack, or from their defaults. */
 export class Parameters {
@@ -29,8 +31,7 @@ export class Parameters {
   private declared(name: string): unknown {
     const parameter = this.stack.root.get('Parameters').get(name);
     const type = parameter.get('Type').textIfAny() ?? '';
-    // The value of such a parameter only says where the real one is kept.
-    const isStored = type.startsWith('AWS::SSM::Parameter::Value');
+    const isStored = type.startsWith(STORED_TYPE);
     const usual = (): unknown => (isStored ? undefined : (this.passed(name) ?? parameter.get('Default').value));
     const value = this.flagged(name, type) ?? usual() ?? this.missing(name, type);
     if (typeof value === 'string' && value.includes('{{resolve:')) return this.stack.values.evaluate(value);
@@ -52,6 +53,7 @@ export class Parameters {
     const text = deployment.parameters.get(name);
     if (text === undefined || (parent && deployment.tops.some((top) => top.variableNames.includes(name))))
       return undefined;
+    if (!type.startsWith(STORED_TYPE)) refuseUnlessAllowed(text, this.stack.root.get('Parameters').get(name));
     const items = text.split(',').map((item) => this.resourceCalled(item.trim(), name, type) ?? item);
     return items.every(isText) ? text : join(items, ',', this.stack.key);
   }
@@ -83,18 +85,39 @@ export class Parameters {
     const input = this.stack.deployment.input(name, this.stack);
     input.isParameter = true;
     input.isGroup ||= type.includes(GROUP_TYPE);
-    const [source, ...more] = this.others().filter(({ root }) => root.get('Outputs').get(name).isSet);
-    const output = more.length === 0 ? source?.values.output(name) : undefined;
-    const pieces = output instanceof Joined ? output.pieces : [output];
-    if (pieces.every((piece) => isText(piece) || piece instanceof Created)) {
-      input.likelyValue = pieces.map((piece) => (piece instanceof Created ? flagValueOf(piece) : piece)).join('');
-    }
     return input;
   }
 
   private others(): Stack[] {
     return this.stack.deployment.all.filter((other) => !other.isWithin(this.stack));
   }
+}
+
+/** Where one other template, and no second, has an output of the parameter's name, that is likely its value. */
+export function suggestValue(input: Input, stacks: readonly Stack[]): void {
+  const [source, ...more] = stacks.filter(
+    (stack) => stack.root.get('Outputs').hasAny(input.text) && ![...input.users].some((user) => stack.isWithin(user)),
+  );
+  const output = more.length === 0 ? source?.values.output(input.text) : undefined;
+  const pieces = output instanceof Joined ? output.pieces : [output];
+  if (pieces.every((piece) => isText(piece) || piece instanceof Created)) {
+    input.likelyValue = pieces.map((piece) => (piece instanceof Created ? flagValueOf(piece) : piece)).join('');
+  }
+}
+
+/** A mistyped value would settle a condition the wrong way, without a word. */
+function refuseUnlessAllowed(text: string, parameter: Field): void {
+  const allowed = parameter
+    .get('AllowedValues')
+    .items()
+    .map(({ value }) => String(value));
+  const isAllowed = (item: string): boolean => allowed.includes(item.trim());
+  if (allowed.length === 0 || isAllowed(text) || text.split(',').every(isAllowed)) return;
+  fail(
+    'bad-argument',
+    `--parameter ${parameter.key}`,
+    `${parameter.source.name} does not allow ${quote(text)}. Give one of ${listSome(allowed.map((each) => quote(each)))}.`,
+  );
 }
 
 function flagValueOf({ stack, text }: Created): string {

@@ -10,6 +10,7 @@ import { concatenate, join, split, substitute } from './text';
 
 /** The most that `Fn::Cidr` takes. */
 const MOST_BLOCKS = 256;
+const REFERENCE = /^(Ref|Fn::GetAtt)$/;
 
 /** Works out CloudFormation's functions, as far as the given templates allow. The rest becomes an unresolved `Name`. */
 export class TemplateValues {
@@ -32,7 +33,10 @@ export class TemplateValues {
     if (name === 'Ref' && argument === 'AWS::NoValue') return undefined;
     if (name === 'Fn::If' && Array.isArray(argument) && argument.length === 3) return this.choose(value, argument);
     const parts = name === 'Fn::Sub' ? this.substitute(argument) : [this.evaluate(argument)];
-    return this.call(name, parts) ?? this.unresolved(describeExpression(value), parts, /^(Ref|Fn::GetAtt)$/.test(name));
+    return (
+      this.call(name, parts) ??
+      this.unresolved(describeExpression(value), [...parts, this.candidatesOf(name, parts)], REFERENCE.test(name))
+    );
   }
 
   /** Gives nothing for an output that the stack may not have. */
@@ -71,6 +75,7 @@ export class TemplateValues {
     const outcome = this.stack.conditions.outcomeOf(describeExpression(condition));
     if (typeof outcome === 'boolean') return this.evaluate(branches[outcome ? 0 : 1]);
     const outcomes = branches.map((branch) => this.evaluate(branch));
+    if (areSame(outcomes[0], outcomes[1])) return outcomes[0];
     return this.record(new Either(describeExpression(expression), outcomes, this.stack.key, outcome));
   }
 
@@ -97,6 +102,8 @@ export class TemplateValues {
         return list.every(isText) ? this.resource(list.join('.')) : undefined;
       case 'Fn::ImportValue':
         return this.stack.deployment.imported(first, this.stack);
+      case 'Fn::GetStackOutput':
+        return isMapping(first) ? this.stack.deployment.outputOf(first.StackName, first.OutputName) : undefined;
       case 'Fn::Sub':
         return this.record(concatenate(parts, this.scopeOf(parts)));
       case 'Fn::Join':
@@ -106,7 +113,7 @@ export class TemplateValues {
       case 'Fn::Split':
         return isText(first) ? split(second, String(first), this.scopeOf(list)) : undefined;
       case 'Fn::Select':
-        return isText(first) && Array.isArray(second) ? second[Number(first)] : undefined;
+        return isText(first) && Array.isArray(second) ? select(second, Number(first)) : undefined;
       case 'Fn::FindInMap':
         return [first, second, third].every(isText) ? this.lookUp([first, second, third].map(String)) : undefined;
       case 'Fn::Cidr':
@@ -114,6 +121,20 @@ export class TemplateValues {
       default:
         return undefined;
     }
+  }
+
+  /** What a look-up or a reference may give whose key is not resolved. */
+  private candidatesOf(name: string, parts: readonly unknown[]): unknown {
+    const { root } = this.stack;
+    const [first] = parts.flat();
+    if (name === 'Fn::FindInMap') {
+      return (typeof first === 'string' ? root.get('Mappings').get(first) : root.get('Mappings')).value;
+    }
+    if (!REFERENCE.test(name) || isText(first)) return undefined;
+    return root
+      .get('Resources')
+      .members()
+      .map(({ key }) => new Created(this.stack, String(key)));
   }
 
   private property(id: string, name: string): unknown {
@@ -142,9 +163,20 @@ export class TemplateValues {
   }
 }
 
+/** An item that is or may be left out moves those after it. */
+function select(items: readonly unknown[], index: number): unknown {
+  const mayBeLeftOut = (item: unknown): boolean =>
+    item === undefined || (item instanceof Either && item.parts.includes(undefined));
+  return items.slice(0, index).some(mayBeLeftOut) ? undefined : items[index];
+}
+
 function blocksOf(range: unknown, count: number, hostBits: number): string[] | undefined {
   const cidr = typeof range === 'string' ? parseCidr(range)?.cidr : undefined;
   return cidr && count <= MOST_BLOCKS ? subnetsOf(cidr, count, hostBits)?.map(({ text }) => text) : undefined;
+}
+
+function areSame(left: unknown, right: unknown): boolean {
+  return left === right || (left instanceof Name && right instanceof Name && left.key === right.key);
 }
 
 /** A parameter, an export or an attribute goes by its name, so that `--role` can take it. */
