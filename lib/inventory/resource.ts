@@ -5,9 +5,6 @@ export const AWS_ID = /^(sg|pl|subnet)-\w+$/;
 
 /** What a value of a file stands for: an ID that AWS gave, a resource that has no ID yet, or something unresolved. */
 export class Name {
-  /** Of a parameter without a value: what another file's output of the same name suggests for `--parameter`. */
-  declare public likelyValue?: string;
-
   public static of(text: string): Name {
     return new Name(text, text, true);
   }

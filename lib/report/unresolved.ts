@@ -1,6 +1,7 @@
 // What would settle a value or a condition. That depends on the kind of file, and only some take --parameter.
 import { type Field, isMapping } from '../files/field';
 import { formatOf } from '../inventory/read-inventory';
+import { settingsFor } from '../inventory/readers/cloudformation';
 import type { Gap } from '../inventory/uncertainty';
 import { unique } from '../model/collections';
 
@@ -14,7 +15,9 @@ const CHECK_A_PLAN = 'Terraform works that out in a plan: check what terraform s
 export function howToSettle(gap: Gap, at: Field): string {
   switch (gap.kind) {
     case 'condition':
-      return howToSettleCondition(gap.name, at.document);
+      return gap.parameters?.length
+        ? `${howToGive(gap.parameters)} to settle the condition, or ${CHECK_DEPLOYED}.`
+        : howToSettleCondition(gap.name, at.document);
     case 'unresolvedValue':
     case 'unresolvedRules':
       return howToResolve(gap.name, at);
@@ -26,6 +29,10 @@ export function howToSettle(gap: Gap, at: Field): string {
       return "Write the group's outbound rules all inline, or all as resources of their own.";
     case 'secondAcl':
       return 'A subnet has one ACL. Remove one of the two associations.';
+    case 'severalPeers':
+      return 'Write a rule for each peer.';
+    case 'unknownProperty':
+      return `Correct its name or remove it, or ${CHECK_DEPLOYED}.`;
     case 'notUnderstood':
       return `See what that does, or ${CHECK_DEPLOYED}.`;
     case 'missingList':
@@ -49,6 +56,8 @@ export function howToResolve(value: string | undefined, { document }: Field): st
       return variables.length > 0 && words.length === 1 ? `${howToGive(variables)}, or check a plan.` : CHECK_A_PLAN;
     }
     case 'template': {
+      const settings = settingsFor(words, document).map((setting) => `--parameter ${setting}`);
+      if (settings.length > 0) return `Give ${settings.join(' ')}, or ${CHECK_DEPLOYED}.`;
       const parameters = openParameters(words, document);
       if (parameters.length > 0) return `${howToGive(parameters)}, or ${CHECK_DEPLOYED}.`;
       return `If another stack gives the value, add its template. Otherwise ${CHECK_DEPLOYED}.`;

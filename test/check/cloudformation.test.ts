@@ -1,5 +1,6 @@
 import { group, PLACED, QUERIES, resource, SHOP, tcp, template } from '../support/by-hand';
-import { checked, fileOf, findingsOf, refusal } from '../support/command';
+import { checked, command, fileOf, findingsOf, refusal } from '../support/command';
+import { att, inventoryOf, ref, typed } from '../support/templates';
 
 const IN_DOUBT = ['unknown Db ingress tcp 5432-5433 Web'];
 const ADMINS = '--role admins=192.0.2.0/24';
@@ -81,6 +82,112 @@ test('a condition makes a needed rule unknown, and an unexplained one too', () =
     { kind: 'unknown', fromPort: 22, message: expect.stringContaining('depends on the condition Live') },
   ]);
   expect(checked([template([], { Db: { ...group([QUERIES]), Condition } })], PLACED)).toEqual(['unknown Db']);
+});
+
+describe('a condition', () => {
+  const SSH = 'Db ingress tcp 22 0.0.0.0/0';
+  const equals = (...operands: unknown[]) => ({ 'Fn::Equals': operands });
+  const [yes, no, open] = [equals(ref('Debug'), true), equals(ref('Debug'), 'false'), equals(ref('Stage'), 'test')];
+  const Parameters = {
+    Debug: { Type: 'String', Default: 'true', AllowedValues: [true, false] },
+    Stage: { Type: 'String' },
+  };
+  const withRule = (On: unknown) =>
+    template(
+      undefined,
+      { Rule: separate(tcp(22, '0.0.0.0/0'), { Condition: 'On' }) },
+      { Parameters, Conditions: { On, Yes: yes } },
+    );
+
+  test.each([
+    [yes, [`excess ${SSH}`]],
+    [no, []],
+    [open, [`unknown ${SSH}`]],
+    [{ 'Fn::Not': [{ Condition: 'Yes' }] }, []],
+    [{ 'Fn::Not': [open] }, [`unknown ${SSH}`]],
+    [{ 'Fn::And': [open, no] }, []],
+    [{ 'Fn::And': [open, yes] }, [`unknown ${SSH}`]],
+    [{ 'Fn::Or': [open, yes] }, [`excess ${SSH}`]],
+    [{ 'Fn::Or': [no, no] }, []],
+    [{ Condition: 'On' }, [`unknown ${SSH}`]],
+    [equals('one'), [`unknown ${SSH}`]],
+  ])('%j gives %j', (condition, findings) => {
+    expect(checked([withRule(condition)], PLACED)).toEqual(findings);
+  });
+
+  test('follows --parameter, which must be a value that the template allows', () => {
+    expect(checked([withRule(yes)], PLACED, '--parameter Debug=false')).toEqual([]);
+    expect(checked([withRule(open)], PLACED, '--parameter Stage=test')).toEqual([`excess ${SSH}`]);
+    expect(refusal('check', [fileOf(withRule(yes))], PLACED, '--parameter Debug=True')).toContain(
+      'does not allow "True"',
+    );
+  });
+
+  test('that is not settled names the parameter that would settle it', () => {
+    const { output } = command('check', [fileOf(withRule({ 'Fn::And': [yes, open] }))], PLACED);
+    expect(output.replace(/\s+/g, ' ')).toContain('Give --parameter Stage=VALUE to settle');
+  });
+
+  test('chooses values, rules and exports', () => {
+    const sections = { Parameters, Conditions: { Yes: yes, No: no } };
+    const rules = { 'Fn::If': ['Yes', [{ ...QUERIES, ToPort: { 'Fn::If': ['No', 9999, 5433] } }], []] };
+    expect(checked([template(rules, {}, sections)], PLACED)).toEqual([]);
+    const output = (Condition: string, Value: string) => ({ Condition, Value, Export: { Name: 'from' } });
+    const exporter = {
+      ...sections,
+      Resources: {},
+      Outputs: { A: output('No', '10.0.0.0/8'), B: output('Yes', '0.0.0.0/0') },
+    };
+    const importer = template([QUERIES, tcp(22, { 'Fn::ImportValue': 'from' })]);
+    expect(checked([importer, exporter], PLACED)).toEqual([`excess ${SSH}`]);
+  });
+});
+
+describe("a VPC's default", () => {
+  const subnet = (CidrBlock: string) => resource('Subnet', { VpcId: ref('Vpc'), CidrBlock });
+  const networks = {
+    Vpc: resource('VPC', { CidrBlock: '10.0.0.0/16' }),
+    A: subnet('10.0.1.0/24'),
+    B: subnet('10.0.2.0/24'),
+  };
+
+  test('ACL filters the subnets that have no other, and allows all at 100', () => {
+    const withDeny = (RuleNumber: number) => {
+      const entry = {
+        NetworkAclId: att('Vpc.DefaultNetworkAcl'),
+        RuleNumber,
+        RuleAction: 'deny',
+        CidrBlock: '0.0.0.0/0',
+      };
+      const Deny = resource('NetworkAclEntry', { ...entry, Protocol: 6, PortRange: { From: 5432, To: 5432 } });
+      return checked([template(undefined, { ...networks, Deny })], SHOP, '--role web=Web,A --role db=Db,B');
+    };
+    expect(withDeny(50)).toContainEqual(expect.stringMatching(/^missing Vpc.DefaultNetworkAcl ingress tcp 5432 /));
+    expect(withDeny(150)).toEqual([]);
+  });
+
+  test('group lets its members in, unless CDK restricts it', () => {
+    const id = att('Vpc.DefaultSecurityGroup');
+    const Box = resource('Instance', { SecurityGroupIds: [id] });
+    const rulesWith = (more: object) =>
+      inventoryOf([{ Resources: { ...networks, Box, ...more } }]).groups.all[0].rules.map(
+        ({ direction, peer }) => `${direction} ${peer.name.text}`,
+      );
+    expect(rulesWith({})).toEqual(['in Vpc.DefaultSecurityGroup', 'out 0.0.0.0/0']);
+    expect(rulesWith({ Restrict: typed('Custom::VpcRestrictDefaultSG', { DefaultSecurityGroupId: id }) })).toEqual([]);
+  });
+});
+
+test('what get-template prints is read, with the template as an object, as JSON or as YAML', () => {
+  const body = template([QUERIES, tcp(22, '0.0.0.0/0')]);
+  for (const TemplateBody of [body, JSON.stringify(body), `# YAML\nResources: ${JSON.stringify(body.Resources)}`]) {
+    expect(checked([{ TemplateBody, StagesAvailable: ['Original'] }], PLACED)).toEqual([
+      'excess Db ingress tcp 22 0.0.0.0/0',
+    ]);
+  }
+  expect(refusal('check', [fileOf({ TemplateBody: 'text' })], PLACED)).toContain(
+    'TemplateBody: it is not one template',
+  );
 });
 
 test('a port, a peer or a group that is not resolved is never a pass', () => {

@@ -6,7 +6,7 @@ import { type Inventory, Name } from '../../inventory';
 import { Memo } from '../values';
 import { Input, isText, spell } from './names';
 import { type Nesting, nestingsOf } from './nesting';
-import { suggestValue } from './parameters';
+import { likelyValueOf } from './parameters';
 import { Stack } from './stack';
 
 /** Templates that each use the next one twice would make stacks without end. */
@@ -68,10 +68,10 @@ export class Deployment {
     return more.length === 0 ? only?.values.output(String(output)) : undefined;
   }
 
-  /** To be called once the stacks are read. */
-  public suggestValues(): void {
-    const { stacks } = this;
-    for (const input of [...this.inputs.values()]) if (input.isParameter) suggestValue(input, stacks);
+  /** The argument of `--parameter` for a parameter that has no value. Gives nothing for any other word. */
+  public settingFor(word: string): string | undefined {
+    const input = this.inputs.get(word);
+    return input?.isParameter ? `${word}=${likelyValueOf(input, this.stacks) ?? 'VALUE'}` : undefined;
   }
 
   private add(stack: Stack): Stack {

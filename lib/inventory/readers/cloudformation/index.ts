@@ -1,6 +1,7 @@
 // CloudFormation templates. They are read together, since one may nest another, or import what another exports.
 import { parseDocuments } from '../../../files/documents';
 import type { Field } from '../../../files/field';
+import { unique } from '../../../model/collections';
 import type { SharedValues } from '../values';
 import { readBalancers } from './balancers';
 import { CarrierReader } from './carriers';
@@ -13,6 +14,8 @@ import { noteWhatIsNotUnderstood } from './not-understood';
 
 const SECTIONS = ['Resources', 'AWSTemplateFormatVersion'];
 
+const DEPLOYMENTS = new WeakMap<Field, Deployment>();
+
 export function isTemplate(root: Field): boolean {
   return root.hasAny(...SECTIONS, 'TemplateBody');
 }
@@ -22,6 +25,7 @@ export function readTemplates(documents: readonly Field[], { inventory, paramete
   if (documents.length === 0) return;
   const deployment = new Deployment(documents.map(templateIn), inventory, parameters);
   const { stacks } = deployment;
+  for (const document of documents) DEPLOYMENTS.set(document, deployment);
   inventory.scopes.push(...stacks);
   const declarations = new Declarations(stacks, inventory);
   describeGroups(declarations);
@@ -35,7 +39,11 @@ export function readTemplates(documents: readonly Field[], { inventory, paramete
   readBalancers(carriers);
   readDefaults(declarations, rules);
   noteWhatIsNotUnderstood(declarations);
-  deployment.suggestValues();
+}
+
+/** For advice: `NAME=VALUE` for each of the words that is a parameter without a value, with its likely one if any. */
+export function settingsFor(words: readonly string[], { document }: Field): string[] {
+  return unique(words).flatMap((word) => DEPLOYMENTS.get(document)?.settingFor(word) ?? []);
 }
 
 /** `aws cloudformation get-template` prints a JSON template as an object, and a YAML one as text. */

@@ -94,15 +94,14 @@ export class Parameters {
 }
 
 /** Where one other template, and no second, has an output of the parameter's name, that is likely its value. */
-export function suggestValue(input: Input, stacks: readonly Stack[]): void {
+export function likelyValueOf(input: Input, stacks: readonly Stack[]): string | undefined {
   const [source, ...more] = stacks.filter(
     (stack) => stack.root.get('Outputs').hasAny(input.text) && ![...input.users].some((user) => stack.isWithin(user)),
   );
   const output = more.length === 0 ? source?.values.output(input.text) : undefined;
   const pieces = output instanceof Joined ? output.pieces : [output];
-  if (pieces.every((piece) => isText(piece) || piece instanceof Created)) {
-    input.likelyValue = pieces.map((piece) => (piece instanceof Created ? flagValueOf(piece) : piece)).join('');
-  }
+  if (!pieces.every((piece) => isText(piece) || piece instanceof Created)) return undefined;
+  return pieces.map((piece) => (piece instanceof Created ? flagValueOf(piece) : piece)).join('');
 }
 
 /** A mistyped value would settle a condition the wrong way, without a word. */

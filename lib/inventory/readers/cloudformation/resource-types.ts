@@ -1,4 +1,6 @@
 // What is known of CloudFormation's resource types. Whatever is not listed here is not understood.
+import { isMapping } from '../../../files/field';
+import { leavesOf } from './names';
 
 export const EC2 = 'AWS::EC2::';
 export const ELB = 'AWS::ElasticLoadBalancingV2::';
@@ -11,6 +13,16 @@ export const CDK_EKS_CLUSTER = 'Custom::AWSCDK-EKS-Cluster';
 export const EKS_CLUSTERS = ['AWS::EKS::Cluster', CDK_EKS_CLUSTER];
 /** CDK's `restrictDefaultSecurityGroup`, which takes the default group's rules away. */
 export const RESTRICT_DEFAULT_GROUP = 'Custom::VpcRestrictDefaultSG';
+
+/** No real type: it stands for AWS's own applications that rotate a database's secret, as CDK deploys them. */
+const ROTATION_APPLICATION = 'SecretsManager::RotationApplication';
+
+/** The type by which a resource is looked up here. */
+export function typeFor(type: string, props: unknown): string {
+  if (type !== 'AWS::Serverless::Application' || !isMapping(props)) return type;
+  const isRotation = (leaf: unknown): boolean => String(leaf).includes(':297356227824:applications/SecretsManager');
+  return leavesOf(props.Location).some(isRotation) ? `AWS::${ROTATION_APPLICATION}` : type;
+}
 
 export function isEksCluster(type: string): boolean {
   return EKS_CLUSTERS.includes(type);
@@ -70,6 +82,7 @@ const SERVICES: Record<string, string> = {
   'HostedRotationLambda.VpcSecurityGroupIds': 'SecretsManager::RotationSchedule',
   'NetworkConfiguration.AwsvpcConfiguration.SecurityGroups': 'ECS::Service',
   'NetworkConfiguration.SecurityGroupIds': 'EMRServerless::Application MWAA::Environment',
+  'Parameters.vpcSecurityGroupIds': ROTATION_APPLICATION,
   'Source.EksConfiguration.SecurityGroupIds': 'APS::Scraper',
   'Target.EcsParameters.NetworkConfiguration.AwsvpcConfiguration.SecurityGroups': 'Scheduler::Schedule',
   'Targets.EcsParameters.NetworkConfiguration.AwsVpcConfiguration.SecurityGroups': 'Events::Rule',

@@ -5,6 +5,7 @@ import { Memo } from '../values';
 import { Conditions } from './conditions';
 import type { Deployment } from './deployment';
 import { Created } from './names';
+import { typeFor } from './resource-types';
 import { TemplateValues } from './template-values';
 
 /** An entry of `Resources` that is deployed, or may be. */
@@ -106,7 +107,7 @@ export class Stack implements ValueScope {
         if (outcome === false) return [];
         const props = at.get('Properties').with(this.evaluate(at.get('Properties').value));
         const uncertainty = outcome === true ? undefined : outcome;
-        return { type, name: new Created(this, String(at.key)), at, props, uncertainty };
+        return { type: typeFor(type, props.value), name: new Created(this, String(at.key)), at, props, uncertainty };
       });
   }
 
