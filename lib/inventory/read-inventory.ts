@@ -2,8 +2,9 @@ import type { Field } from '../files/field';
 import { Inventory } from './inventory';
 import { isDump, readDumps } from './readers/aws-cli/read-dumps';
 import { isTemplate, readTemplates } from './readers/cloudformation';
-import { Configuration, isConfiguration } from './readers/terraform-json';
-import { isShown, readShown } from './readers/terraform-show';
+import { isConfiguration, openConfiguration } from './readers/terraform/configuration';
+import type { Finish } from './readers/terraform/read';
+import { isShown, readShown } from './readers/terraform/show';
 import { SharedValues } from './readers/values';
 
 /** `show` is a plan or a state, as `terraform show -json` prints it. */
@@ -21,16 +22,17 @@ export function readInventory(documents: readonly Field[], parameters: ReadonlyM
   const shared = new SharedValues(new Inventory(), parameters);
   // A stack may use the outputs of one that comes later.
   const readers = documents.map((root) => open(root, shared));
-  for (const read of readers) read?.();
+  const finishers = readers.map((read) => read?.());
   const allOf = (format: Format): Field[] => documents.filter((root) => formatOf(root) === format);
   readDumps(allOf('dump'), shared.inventory);
   readTemplates(allOf('template'), shared);
+  for (const finish of finishers) finish?.();
   shared.inventory.applyDefaultAcls();
   return shared.inventory;
 }
 
 /** Gives nothing for a dump or a template: all of those are read together. */
-function open(root: Field, shared: SharedValues): (() => void) | undefined {
+function open(root: Field, shared: SharedValues): (() => Finish) | undefined {
   const { inventory } = shared;
   switch (formatOf(root)) {
     case 'show':
@@ -38,11 +40,8 @@ function open(root: Field, shared: SharedValues): (() => void) | undefined {
     case 'dump':
     case 'template':
       return undefined;
-    case 'configuration': {
-      const configuration = new Configuration(root, shared);
-      inventory.scopes.push(configuration);
-      return () => configuration.read();
-    }
+    case 'configuration':
+      return openConfiguration(root, shared);
     case undefined:
       return root.fail(
         root.hasAny('lineage')

@@ -8,6 +8,8 @@ export type Uncertainty =
   /** A template's rule names more than the one peer that it may have. */
   | { readonly kind: 'severalPeers' }
   | { readonly kind: 'repeated'; readonly name: 'count' | 'for_each' }
+  /** Terraform's `ignore_changes` has this argument. */
+  | { readonly kind: 'ignoredChanges'; readonly name: string }
   | { readonly kind: 'unresolvedValue'; readonly name: string }
   /** CloudFormation may drop an inline allow-all beside a separate egress rule. */
   | { readonly kind: 'allowAllMayBeDropped' }

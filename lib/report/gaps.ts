@@ -13,6 +13,8 @@ export function describeGap(gap: Gap): string {
       return 'names several peers, of which CloudFormation takes one at most';
     case 'repeated':
       return `depends on a ${gap.name}`;
+    case 'ignoredChanges':
+      return `has ${gap.name} in ignore_changes, so what is deployed may differ`;
     case 'unresolvedValue':
       return `depends on ${gap.name}, which is not resolved`;
     case 'allowAllMayBeDropped':

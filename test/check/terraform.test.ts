@@ -107,9 +107,11 @@ describe('a plan', () => {
   }
   const idOf = (name: string) => [`aws_security_group.${name}.id`, `aws_security_group.${name}`];
 
-  test('traces an inline peer only if the block refers to one group', () => {
+  test('traces the peers of an inline rule, unless a local value is among them', () => {
     expect(checked([plan(idOf('web'))], PLACED)).toEqual([]);
-    expect(checked([plan([...idOf('web'), ...idOf('other')])], PLACED)).toEqual(IN_DOUBT);
+    expect(checked([plan([...idOf('web'), ...idOf('other')])], PLACED)).toEqual([
+      'excess aws_security_group.db ingress tcp 5432-5433 aws_security_group.other',
+    ]);
     expect(checked([plan([...idOf('web'), 'local.peers'])], PLACED)).toEqual(IN_DOUBT);
   });
 

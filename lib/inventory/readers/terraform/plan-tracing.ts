@@ -1,0 +1,151 @@
+// Works out which resource will have an ID that a plan does not know yet.
+import { Name } from '../../inventory';
+import type { Scope } from './plan-modules';
+import type { PlanSources, Source } from './plan-sources';
+import {
+  GROUP,
+  implicitOf,
+  isDeployed,
+  type Kind,
+  leavesOf,
+  SUBNET,
+  type TerraformResource,
+  valuesAt,
+} from './resource';
+import { Untraced } from './untraced';
+
+/** The places in one attribute where an ID of one kind is unknown. Inline rules are all one attribute. */
+export interface Holes {
+  readonly kind: Kind;
+  /** For each reference of the attribute's expression. */
+  readonly sources: readonly (readonly Source[])[];
+  readonly count: number;
+  /** Whether a hole is a whole list. A plan hides all of a set if one member is unknown. */
+  readonly isList: boolean;
+  /** Set if the holes are in blocks, any of which may be dynamic: the values that those blocks show. */
+  readonly shown?: readonly unknown[];
+}
+
+/** What some sources may give. */
+interface Yield {
+  /** IDs that are not known yet. */
+  readonly awaited: Name[];
+  readonly known: Name[];
+  readonly hiddenIn: Scope[];
+  /** It may be any ID at all. */
+  isOpen: boolean;
+  /** Something may pick among the IDs. */
+  hasChoice: boolean;
+}
+
+/** A resource's own attributes that are never another resource's ID. */
+const PLAIN = /(^(id|arn|name)|_ip|_ips|_address|_addresses|cidr_blocks?|_version|port|dns_name)$/;
+/** What may hand on any ID, if its result is not known yet. */
+const RELAYS = /^(terraform_data|aws_cloudformation_stack|aws_lambda_invocation|awscc_.*)$/;
+const TEXT_MAKERS = /^(aws_iam_|tls_|cloudinit_config$|ct_config$)/;
+
+export class PlanTracer {
+  private readonly reaches = new Map<Scope, Map<Kind, Yield>>();
+
+  public constructor(private readonly sources: PlanSources) {}
+
+  /** What fills each of the holes if that is certain, and else `unresolved` with what it may be. */
+  public trace(holes: Holes, unresolved: () => Name): Name | Name[] {
+    const { kind, count, isList, sources, shown } = holes;
+    const direct = this.yieldOf(sources.flat(), kind);
+    const awaited = byKey(direct.awaited);
+    const known = withoutShown(direct.known, shown ?? []);
+    const all = byKey([...direct.awaited, ...known]);
+    const isTraced = awaited.size > 0 && !direct.isOpen && direct.hiddenIn.length === 0;
+
+    if (shown && !this.isAccountedFor(holes, direct.hasChoice && known.length < direct.known.length))
+      return unresolved();
+    if (isTraced && all.size === 1) return direct.awaited[0];
+    // A splat of groups looks the same as one group that is picked from them.
+    const isSplat = kind !== SUBNET && sources.flat().some((each) => each.kind === 'attribute' && each.path === '');
+    if (isTraced && isList && count === 1 && !direct.hasChoice && !isSplat) return [...all.values()];
+
+    const reaches = direct.hiddenIn.map((scope) => this.reachOf(scope, kind));
+    const candidates = byKey([...all.values(), ...reaches.flatMap((each) => [...each.awaited, ...each.known])]);
+    const isOpen = [direct, ...reaches].some((each) => each.isOpen) || candidates.size === 0;
+    if (isOpen) return unresolved();
+    // A rule is too much to pin on a group by elimination.
+    if (candidates.size === 1 && !isList && kind !== GROUP) return [...candidates.values()][0];
+    const mayHoldLiterals = isList && reaches.length > 0;
+    return new Untraced(unresolved(), candidates, mayHoldLiterals ? ({ key }) => kind.id.test(key) : undefined);
+  }
+
+  /**
+   * A dynamic block is not in the plan's configuration, so each hole needs a reference of its own, and one that no
+   * condition may have passed over.
+   */
+  private isAccountedFor({ kind, sources, count }: Holes, mayHaveChosenKnown: boolean): boolean {
+    const all = sources.flat();
+
+    const hasSwitch = all.some((each) => each.kind === 'constant' && typeof each.value === 'boolean');
+    const giving = sources.filter((each) => this.yieldOf(each, kind).awaited.length > 0);
+    return giving.length >= count && !hasSwitch && !mayHaveChosenKnown;
+  }
+
+  /** Known IDs count too: `lookup` and other functions give an unknown result if any part of an argument is unknown. */
+  private reachOf(scope: Scope, kind: Kind): Yield {
+    const byKind = this.reaches.get(scope) ?? new Map<Kind, Yield>();
+    const reach = byKind.get(kind) ?? this.yieldOf(this.sources.inReachOf(scope), kind, true);
+    this.reaches.set(scope, byKind.set(kind, reach));
+    return reach;
+  }
+
+  /** `isWholeReach` says that the sources include whatever their resources' arguments are made of. */
+  private yieldOf(sources: readonly Source[], kind: Kind, isWholeReach = false): Yield {
+    const found: Yield = { awaited: [], known: [], hiddenIn: [], isOpen: false, hasChoice: false };
+    for (const source of sources) {
+      if (source.kind === 'choice') found.hasChoice = true;
+      else if (source.kind === 'hidden') found.hiddenIn.push(source.scope);
+      else if (source.kind === 'constant') addKnown(found, source.value, kind);
+      else this.addAttribute(found, source.resource, source.path, kind, isWholeReach);
+    }
+    return found;
+  }
+
+  private addAttribute(found: Yield, resource: TerraformResource, path: string, kind: Kind, isReach: boolean): void {
+    const { type, name, isData, attributes } = resource;
+    const implicit = kind.implicit?.find(([types, own]) => types.test(type) && [own, ''].includes(path))?.[1];
+    const isOwnId = kind.types.test(type) && /^(id|arn|name|)$/.test(path);
+    const unknown = this.sources
+      .unknownPathsOf(resource)
+      .filter((each) => path === '' || `${path}.`.startsWith(`${each}.`) || each.startsWith(`${path}.`));
+    const isDeferred = isData && unknown.length > 0;
+
+    if (!isDeferred && (isOwnId || implicit !== undefined)) {
+      const id = implicit === undefined ? name : implicitOf(resource, implicit);
+      found[isDeployed(resource) || isData ? 'known' : 'awaited'].push(id);
+    } else if (unknown.length === 0) {
+      addKnown(found, path === '' ? attributes.value : valuesAt(attributes, path).map(({ value }) => value), kind);
+    } else if (isDeferred || RELAYS.test(type)) found.isOpen ||= !TEXT_MAKERS.test(type);
+    else if (path !== '') found.isOpen ||= !PLAIN.test(path);
+    else if (!isReach) found.isOpen ||= !type.startsWith('aws_') || unknown.some((each) => kind.heldIn.test(each));
+  }
+}
+
+/** Any value but an ID may be a condition or an index. */
+function addKnown(found: Yield, value: unknown, kind: Kind): void {
+  const values = leavesOf(value).map((leaf) => leaf.value);
+  const ids = values.filter((each): each is string => typeof each === 'string' && kind.id.test(each));
+  for (const id of ids) found.known.push(Name.of(id));
+  found.hasChoice ||= ids.length === 0 || ids.length < values.length;
+}
+
+/** A known ID that another inline rule shows was written there, and is not in the hole. */
+function withoutShown(names: readonly Name[], shown: readonly unknown[]): Name[] {
+  const left = new Map<unknown, number>();
+  for (const text of shown) left.set(text, (left.get(text) ?? 0) + 1);
+  return names.filter(({ key }) => {
+    const times = left.get(key) ?? 0;
+    left.set(key, times - 1);
+    return times <= 0;
+  });
+}
+
+function byKey(names: readonly Name[]): Map<string, Name> {
+  return new Map(names.map((name) => [name.key, name]));
+}
