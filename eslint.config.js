@@ -3,7 +3,7 @@ const { defineConfig, globalIgnores } = require('eslint/config');
 const typescript = require('typescript-eslint');
 
 const CORE = ['model', 'files', 'catalog', 'firewall', 'plan'];
-const FOLDERS = [...CORE, 'backend', 'cdk', 'cdktf', 'emit', 'inventory', 'analyze', 'report', 'cli'];
+const FOLDERS = [...CORE, 'backend', 'cdk', 'cdktf', 'emit', 'inventory', 'analyze', 'discover', 'report', 'cli'];
 const PACKAGES = ['constructs', 'aws-cdk-lib', 'cdktf', '@cdktf'];
 
 /** What the files of a folder may import, beside each other. docs/architecture.md says why. */
@@ -16,8 +16,9 @@ const LAYERS = [
   { files: 'lib/emit/**', may: ['model', 'files', 'catalog', 'plan'] },
   { files: 'lib/inventory/**', may: ['model', 'files', 'inventory'] },
   { files: 'lib/analyze/**', may: ['model', 'files', 'catalog', 'plan', 'inventory'] },
-  { files: 'lib/report/**', may: ['model', 'files', 'catalog', 'inventory', 'analyze'] },
-  { files: 'lib/cli/**', may: [...CORE, 'emit', 'inventory', 'analyze', 'report'] },
+  { files: 'lib/discover/**', may: ['model', 'catalog', 'firewall', 'inventory', 'analyze'] },
+  { files: 'lib/report/**', may: ['model', 'files', 'catalog', 'inventory', 'analyze', 'discover'] },
+  { files: 'lib/cli/**', may: [...CORE, 'emit', 'inventory', 'analyze', 'discover', 'report'] },
   { files: 'lib/backend/**', may: CORE, packages: ['constructs'] },
   { files: 'lib/cdk/**', may: [...CORE, 'backend'], packages: ['constructs', 'aws-cdk-lib'] },
   { files: 'lib/cdktf/**', may: [...CORE, 'backend'], packages: ['constructs'] },

@@ -1,30 +1,33 @@
-import { checkFirewall, type Comparison, type Verdict } from '../analyze/check';
+import { checkFirewall, type Comparison } from '../analyze/check';
 import { SEVERITIES, type Severity, severityOf } from '../analyze/finding';
 import { NameFinder } from '../analyze/placing/names';
-import { PlacementError } from '../analyze/placing/problem';
+import { PLATFORMS } from '../catalog';
 import type { Field } from '../files/field';
 import { isFirewallFile } from '../firewall/file/open';
 import { DeployedResources } from '../inventory/deployed';
+import type { Inventory } from '../inventory/inventory';
 import { formatOf, readInventory } from '../inventory/read-inventory';
 import { VariableResolver } from '../inventory/variables';
 import { fail } from '../model/errors';
 import type { Firewall } from '../model/firewall';
 import { listSome } from '../model/suggest';
+import { ownRolesOf } from '../model/table';
 import { jsonReport } from '../report/check-json';
 import { textReport } from '../report/check-text';
 import type { Paint } from '../report/colour';
 import { constructCall } from '../report/construct-call';
+import { guessFields, guessLines } from '../report/discovery-text';
 import { notesOf } from '../report/notes';
-import { failToPlace } from '../report/placement-errors';
 import { sarifReport } from '../report/sarif';
 import { Arguments, choose, type Outcome } from './arguments';
 import { loadFirewall, refuseUnusedParameters } from './firewall-files';
-import { firewallFilesOf, firewallOfPlatform } from './firewall-options';
+import { firewallFilesIfAny, firewallOfPlatform } from './firewall-options';
+import { type Guessed, guessFirewall, placing } from './guess';
 import { readInputFiles } from './input-files';
-import { plannedWarningsOf, warningsOf, writtenByHand } from './warnings';
+import { aboutSkippedFiles, plannedWarningsOf, warningsOf, writtenByHand } from './warnings';
 
 const FLAGS = ['firewall', 'platform', 'role', 'set', 'parameter', 'fail-on', 'format'] as const;
-const REPORTS = { text: textReport, json: jsonReport, sarif: sarifReport };
+const FORMATS = { text: 'text', json: 'json', sarif: 'sarif' } as const;
 /** The mildest severity that gives exit 1. */
 const FAIL_ON: Record<string, Severity | 'never'> = {
   unknown: 'unknown',
@@ -40,11 +43,12 @@ interface Job {
   readonly firewall: Firewall;
   readonly comparisons: readonly Comparison[];
   readonly warnings: readonly string[];
+  readonly guessed?: Guessed;
 }
 
 export function check(words: readonly string[], paint: Paint): Outcome {
   const args = new Arguments('check', words, FLAGS);
-  const report = choose('--format', args.optional('format'), REPORTS);
+  const format = choose('--format', args.optional('format'), FORMATS);
   const failOn = choose('--fail-on', args.optional('fail-on'), FAIL_ON);
   if (args.words.length === 0)
     fail('bad-argument', 'check', 'no file is named. Name some files or folders, or - for standard input.');
@@ -52,25 +56,24 @@ export function check(words: readonly string[], paint: Paint): Outcome {
   const { documents, skipped } = readInputFiles(args.words);
   const platform = args.optional('platform');
   const job = platform === undefined ? jobOfFiles(args, documents) : jobOfFlags(args, platform, documents);
-  const verdict = run(job);
+  const today = new Date().toISOString().slice(0, 10);
+  const verdict = placing(() => checkFirewall(job.comparisons, job.firewall.acceptances, today));
 
-  const isText = report === textReport;
+  const { guessed } = job;
+  const guesses = guessed ? guessLines(guessed.discovery, guessed.finder.inventory) : [];
   const failing = SEVERITIES.slice(0, SEVERITIES.indexOf(failOn as Severity) + 1);
+  const warnings = [...job.warnings, ...aboutSkippedFiles(skipped)];
+  const status = Number(verdict.findings.some((finding) => failing.includes(severityOf(finding))));
+  if (format !== 'text') {
+    const output =
+      format === 'json' ? jsonReport(verdict, guessed && guessFields(guessed.discovery)) : sarifReport(verdict);
+    return { output, warnings: [...guesses, ...warnings, ...notesOf(verdict)], status };
+  }
+  const call = platform === undefined || guessed ? '' : constructCall(verdict.judgements[0]);
   return {
-    output: [
-      report(verdict, paint),
-      ...(isText && platform !== undefined ? [constructCall(verdict.judgements[0])] : []),
-    ].join('\n\n'),
-    warnings: [
-      ...job.warnings,
-      ...(skipped.length > 0
-        ? [
-            `These files were skipped, because they are not templates, plans, AWS CLI output or firewall files: ${listSome(skipped)}.`,
-          ]
-        : []),
-      ...(isText ? [] : notesOf(verdict)),
-    ],
-    status: Number(verdict.findings.some((finding) => failing.includes(severityOf(finding)))),
+    output: [guesses.join('\n'), textReport(verdict, paint), call].filter(Boolean).join('\n\n'),
+    warnings,
+    status,
   };
 }
 
@@ -87,16 +90,18 @@ function jobOfFlags(args: CheckArguments, platform: string, documents: readonly 
     platform,
     inventory.groups.all.map(({ role }) => role),
   );
-  const finder = new NameFinder(inventory, new VariableResolver(inventory, parameters, []));
+  const variables = new VariableResolver(inventory, parameters, []);
   const ignored =
     files.length > 0
       ? [
           `--platform is given, so these firewall files are not used: ${listSome(files.map(({ source }) => source.name))}.`,
         ]
       : [];
+  if (needsRoles(args, firewall, inventory))
+    return jobOfGuess(guessFirewall(args, platform, inventory, variables), ignored);
   return {
     firewall,
-    comparisons: [{ clusters: firewall.clusters, finder }],
+    comparisons: [{ clusters: firewall.clusters, finder: new NameFinder(inventory, variables) }],
     warnings: [...warningsOf(firewall.clusters), ...ignored],
   };
 }
@@ -104,11 +109,18 @@ function jobOfFlags(args: CheckArguments, platform: string, documents: readonly 
 /** An app's templates and what is deployed are two versions of the same resources, so each is compared on its own. */
 function jobOfFiles(args: CheckArguments, documents: readonly Field[]): Job {
   const parameters = args.settings('parameter');
-  const files = firewallFilesOf(args, documents);
+  const files = firewallFilesIfAny(args, documents);
   const rules = documents.filter((document) => !isFirewallFile(document));
   const isApp = files.some(({ stack }) => stack);
   if (rules.length === 0 && !isApp)
     fail('bad-argument', 'check', 'only a firewall file is named. Name the template, plan or dump to check too.');
+  if (args.all('firewall').length === 0 && files.every(({ clusters }) => clusters.length === 0)) {
+    const inventory = readInventory(rules, parameters);
+    const variables = new VariableResolver(inventory, parameters, []);
+    const guessed = guessFirewall(args, undefined, inventory, variables, files);
+    refuseUnusedParameters(parameters, inventory, [...variables.used]);
+    return jobOfGuess(guessed);
+  }
   const isDeployed = (document: Field): boolean => isApp && ['dump', 'show'].includes(String(formatOf(document)));
   const [written, deployed] = [rules.filter((document) => !isDeployed(document)), rules.filter(isDeployed)];
 
@@ -132,11 +144,18 @@ function jobOfFiles(args: CheckArguments, documents: readonly Field[]): Job {
   return { ...job, comparisons: written.length > 0 ? [ofTemplates, ofAccount] : [ofAccount] };
 }
 
-function run({ firewall, comparisons }: Job): Verdict {
-  try {
-    return checkFirewall(comparisons, firewall.acceptances, new Date().toISOString().slice(0, 10));
-  } catch (error) {
-    if (error instanceof PlacementError) failToPlace(error.problem);
-    throw error;
-  }
+/** The planner is not asked: nobody means to deploy this firewall, so its quotas and warnings do not apply. */
+function jobOfGuess(guessed: Guessed, warnings: readonly string[] = []): Job {
+  const { firewall, finder } = guessed;
+  return { firewall, comparisons: [{ clusters: firewall.clusters, finder }], warnings, guessed };
+}
+
+/** Whether flags that name no role leave nothing to judge: no group has a role's tag, and no file lacks a part. */
+function needsRoles(args: CheckArguments, { clusters: [{ path, table }] }: Firewall, inventory: Inventory): boolean {
+  return (
+    args.all('role').length === 0 &&
+    Object.hasOwn(PLATFORMS, path) &&
+    !inventory.groups.all.some(({ role }) => role !== undefined && ownRolesOf(table.platform).includes(role)) &&
+    inventory.gaps.every(({ kind }) => kind === 'notUnderstood')
+  );
 }

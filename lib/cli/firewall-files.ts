@@ -11,9 +11,7 @@ import { unique, uniqueBy } from '../model/collections';
 import { fail, quote } from '../model/errors';
 import { type AppStack, type Firewall, firewallFileBeside } from '../model/firewall';
 import { suggest } from '../model/suggest';
-import { isFolder, readInputFiles } from './input-files';
-
-export const DEFAULT_FILE = 'firewall.yaml';
+import { DEFAULT_FILE, isFolder, isUnwrittenFirewallFile, readInputFiles } from './input-files';
 
 export interface LoadedFirewall {
   readonly firewall: Firewall;
@@ -43,7 +41,8 @@ export function chooseFirewallFiles(flagged: readonly string[], inputs: readonly
   add(flagged.flatMap((path) => open(path)));
   add(inputs.filter(isFirewallFile).map(openFirewallFile));
   // Once the clusters are settled, a firewall.yaml that belongs to some other tool is not an error.
-  if (flagged.length === 0) add(existing([DEFAULT_FILE], chosen.some(hasClusters)));
+  if (flagged.length === 0 && !isUnwrittenFirewallFile(DEFAULT_FILE))
+    add(existing([DEFAULT_FILE], chosen.some(hasClusters)));
   if (!chosen.some(hasClusters)) add(existing(inputs.map(({ source }) => firewallFileBeside(source.name))));
   return uniqueBy(chosen, ({ root: { field } }) => `${resolve(field.source.name)} ${field.key}`);
 }

@@ -7,9 +7,10 @@ import { A_PLATFORM, readPlatformName } from '../firewall/platform-name';
 import { fail } from '../model/errors';
 import type { Firewall } from '../model/firewall';
 import { type Arguments, splitList } from './arguments';
-import { chooseFirewallFiles, DEFAULT_FILE } from './firewall-files';
+import { chooseFirewallFiles } from './firewall-files';
+import { DEFAULT_FILE } from './input-files';
 
-type FirewallArguments = Pick<Arguments<'firewall' | 'set' | 'role'>, 'command' | 'all' | 'pairs' | 'settings'>;
+export type FirewallArguments = Pick<Arguments<'firewall' | 'set' | 'role'>, 'command' | 'all' | 'pairs' | 'settings'>;
 
 /** `roleHints` are names that tell Rancher's two tables apart, if `--role` does not. */
 export function firewallOfPlatform(
@@ -49,4 +50,10 @@ export function firewallFilesOf(
   if (stray)
     fail('bad-argument', `--${stray}`, 'it does not go with a firewall file. Put it in the entry of the cluster.');
   return files;
+}
+
+/** For a command that can do without: it gives none, unless `--set` or `--role` shows that a platform was meant. */
+export function firewallFilesIfAny(args: FirewallArguments, inputs: readonly Field[]): FirewallFile[] {
+  const hasFlags = (['firewall', 'set', 'role'] as const).some((flag) => args.all(flag).length > 0);
+  return hasFlags ? firewallFilesOf(args, inputs) : chooseFirewallFiles([], inputs);
 }

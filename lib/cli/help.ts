@@ -2,6 +2,7 @@ import { PLATFORMS } from '../catalog';
 
 export const HELP = `Usage:
   cluster-firewall check FILE|FOLDER... [FIREWALL] [--fail-on KIND] [--format text|json|sarif]
+  cluster-firewall init FILE|FOLDER... [--platform PLATFORM [--set ...] [--role ...]] > firewall.yaml
   cluster-firewall ports [PLATFORM [--set ...] | --firewall FILE] [--port N] [--format table|markdown|csv|json|mermaid]
   cluster-firewall render firewalld|nftables [FIREWALL] --for ROLE [--trust CIDR]
   cluster-firewall render network-policy --platform acm --for hub|spokes [--namespace NAME]
@@ -10,6 +11,7 @@ FIREWALL says what the rules should be. It is either of these two:
   --firewall FILE         A firewall file. Without it: one among the inputs, or firewall.yaml in the current folder.
                           Synthesis leaves one in cdk.out and cdktf.out, so "check cdk.out" needs no flag
   --platform PLATFORM [--set ...] [--role ...]
+With neither, check finds the clusters by their tags, names and ports. init prints those guesses as a firewall file.
 
   PLATFORM                ${Object.keys(PLATFORMS).join(', ')},
                           or a matrix file. Add @VERSION, as in openshift@4.22

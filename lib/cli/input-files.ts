@@ -1,6 +1,6 @@
 // From the files and folders on the command line to documents.
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { parseDocuments } from '../files/documents';
 import type { Field } from '../files/field';
 import { readSource, type Source } from '../files/source';
@@ -15,6 +15,8 @@ export interface InputFiles {
   /** The files of folders that hold nothing that the command reads. */
   readonly skipped: readonly string[];
 }
+
+export const DEFAULT_FILE = 'firewall.yaml';
 
 const DATA_FILE = /\.(json|ya?ml|template)$/i;
 /** Tools' own folders, and the files that an app deploys. */
@@ -60,10 +62,10 @@ function refuseOtherFormat({ name, text }: Source): void {
 function readFolder(folder: string): InputFile[] {
   const paths = filesIn(folder);
   const files = paths
-    .filter((path) => !TERRAFORM_FILE.test(path))
+    .filter((path) => !TERRAFORM_FILE.test(path) && !isUnwrittenFirewallFile(path))
     .map((path) => ({ path, documents: readFile(path).documents.filter(isWorthReading) }));
   if (files.some(({ documents }) => documents.length > 0)) return files;
-  if (files.length < paths.length)
+  if (paths.some((path) => TERRAFORM_FILE.test(path)))
     fail(
       'unreadable-file',
       folder,
@@ -74,6 +76,11 @@ function readFolder(folder: string): InputFile[] {
     folder,
     'this folder has no template, dump or firewall file. Synthesize the app first, or name the files.',
   );
+}
+
+/** The shell makes the file of `init > firewall.yaml` before the command runs, and leaves it empty if that fails. */
+export function isUnwrittenFirewallFile(path: string): boolean {
+  return basename(path) === DEFAULT_FILE && statSync(path, { throwIfNoEntry: false })?.size === 0;
 }
 
 export function isFolder(path: string): boolean {

@@ -6,6 +6,7 @@ import { type Paint, PLAIN } from '../report/colour';
 import type { Outcome } from './arguments';
 import { check } from './check';
 import { HELP } from './help';
+import { init } from './init';
 import { ports } from './ports';
 import { render } from './render';
 
@@ -18,7 +19,7 @@ export interface Result {
 
 const BAD_INPUT = 2;
 const COMMANDS = new Map<string, (words: readonly string[], paint: Paint) => Outcome>(
-  Object.entries({ check, ports, render }),
+  Object.entries({ check, init, ports, render }),
 );
 
 export function runCommand(args: readonly string[], paint: Paint = PLAIN): Result {

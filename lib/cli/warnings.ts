@@ -2,6 +2,7 @@
 import { inNotation } from '../firewall/notation';
 import type { Cluster } from '../model/cluster';
 import type { Origin } from '../model/origin';
+import { listSome } from '../model/suggest';
 import type { Warning } from '../model/warnings';
 import { planStack } from '../plan/plan';
 import { NO_APP } from '../plan/no-app';
@@ -11,6 +12,11 @@ const FLAG_ADVICE: Partial<Record<Warning['id'], string>> = {
   'cluster-firewall:old-edition': ' Add @VERSION to the platform.',
   'cluster-firewall:undecided-option': ' Use --set NAME=VALUE.',
 };
+
+export function aboutSkippedFiles(skipped: readonly string[]): string[] {
+  const why = 'because they are not templates, plans, AWS CLI output or firewall files';
+  return skipped.length > 0 ? [`These files were skipped, ${why}: ${listSome(skipped)}.`] : [];
+}
 
 /** Those that follow from a cluster's own props. */
 export function warningsOf(clusters: readonly Cluster[]): string[] {

@@ -36,6 +36,7 @@ export const ERROR_IDS = [
   'range-unknown',
   'several-vpcs',
   'too-many-resources',
+  'undecided',
   'unknown-party',
   'unreadable-file',
   'unwritable-group',

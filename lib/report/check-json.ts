@@ -7,7 +7,8 @@ import { Labels } from './labels';
 
 const WAYS = { in: 'ingress', out: 'egress' };
 
-export function jsonReport(verdict: Verdict): string {
+/** `guessed` are the clusters, if they were guessed. */
+export function jsonReport(verdict: Verdict, guessed?: readonly object[]): string {
   const { judgements, findings, accepted } = verdict;
   // Flags cannot accept a finding.
   const hasFile = judgements.some(({ firewall }) =>
@@ -22,7 +23,7 @@ export function jsonReport(verdict: Verdict): string {
   }));
   // Each finding's fields are made as they are written, so that they are never all in memory.
   const lazy = findings.map((finding, index) => ({ toJSON: () => fieldsOf(finding, positions[index], labels) }));
-  return JSON.stringify({ findings: lazy, accepted: hasFile ? acceptedFields : undefined }, undefined, 2);
+  return JSON.stringify({ findings: lazy, accepted: hasFile ? acceptedFields : undefined, guessed }, undefined, 2);
 }
 
 function fieldsOf(finding: Finding, { line }: Position, labels: Labels): object {

@@ -105,7 +105,7 @@ test('the base edition warns on standard error', () => {
 });
 
 test.each([
-  ['port rke2', '"port" is not a command. Give one of: check, ports, render.'],
+  ['port rke2', '"port" is not a command. Give one of: check, init, ports, render.'],
   ['ports', 'ports: the platform is missing. Give one of rancher, '],
   ['ports rke3', 'there is no platform or matrix file "rke3". Did you mean "rke2"?'],
   ['ports rke2 k3s', '"k3s" is one word too many'],
@@ -124,7 +124,7 @@ test.each([
   ['ports rke2 --set cni=weave', '--set cni: "weave" is not a valid choice'],
   ['ports rke2 --set etcdMetrics=yes', 'Give one of false, true.'],
   ['check --platform rke2', 'no file is named'],
-  ['check examples/files/k3s-by-hand.yaml', '--platform is missing'],
+  ['check examples/files/k3s-by-hand.yaml --role server=Servers', '--platform is missing'],
 ])('"%s" is refused', (words, message) => {
   expect(refusal(words)).toContain(message);
 });

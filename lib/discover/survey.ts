@@ -1,0 +1,130 @@
+// Which of an inventory's groups may be on a cluster's nodes.
+import { KUBELET } from '../catalog/common';
+import type { Inventory, SecurityGroup } from '../inventory/inventory';
+import { canBeRole, type Machine, machinesOf } from '../inventory/machines';
+import { groupBy, unique } from '../model/collections';
+import { covers } from '../model/traffic';
+import { type Clues, cluesOfGroup, cluesOfMachine } from './clues';
+import type { Evidence } from './discovery';
+import { API_TRAFFIC, inboundOf, isAbout, NODE_TRAFFIC } from './ports';
+import type { Kind } from './signs';
+
+/** Among more groups than this, the rules of one are read only if a name, a tag or another's rule points to it. */
+const MOST_GROUPS_TO_READ = 300;
+
+/** `node`: its rules or tags are those of a node's group. `named`: only its name suggests it, as `web-server` does. */
+export type Standing = 'node' | 'named' | 'none';
+
+export class Survey {
+  private readonly clues = new Map<SecurityGroup | Machine, Clues>();
+  private readonly standings = new Map<SecurityGroup, Standing>();
+  private readonly carrying: ReadonlyMap<string, readonly { readonly machine: Machine }[]>;
+
+  public constructor(public readonly inventory: Inventory) {
+    const pairs = machinesOf(inventory).flatMap((machine) => machine.groups.map(({ key }) => ({ key, machine })));
+    this.carrying = groupBy(pairs, ({ key }) => key);
+  }
+
+  /** The groups whose standing is not `none`. */
+  public candidates(): SecurityGroup[] {
+    const { all } = this.inventory.groups;
+    const isCandidate = (group: SecurityGroup): boolean => this.standingOf(group) !== 'none';
+    if (all.length > MOST_GROUPS_TO_READ) {
+      const found = new Set(all.filter((group) => this.hasSign(group) && isCandidate(group)));
+      for (const group of found) for (const peer of this.sourcesOf(group)) if (isCandidate(peer)) found.add(peer);
+      if ([...found].some((group) => this.standingOf(group) === 'node')) return all.filter((group) => found.has(group));
+    }
+    return all.filter(isCandidate);
+  }
+
+  public wasRead(group: SecurityGroup): boolean {
+    return this.standings.has(group);
+  }
+
+  public standingOf(group: SecurityGroup): Standing {
+    const standing = this.standings.get(group) ?? this.judge(group);
+    this.standings.set(group, standing);
+    return standing;
+  }
+
+  public cluesOf(subject: SecurityGroup | Machine): Clues {
+    const clues = this.clues.get(subject) ?? ('carrier' in subject ? cluesOfMachine(subject) : cluesOfGroup(subject));
+    this.clues.set(subject, clues);
+    return clues;
+  }
+
+  /** Its own, and then those of its machines. */
+  public allCluesOf(group: SecurityGroup): Clues[] {
+    return [group, ...this.nodesWith(group)].map((each) => this.cluesOf(each));
+  }
+
+  public kindOf(subject: SecurityGroup | Machine): Kind | undefined {
+    return this.cluesOf(subject).kind?.value;
+  }
+
+  /** By its own tags, or by those of its machines if they agree. */
+  public clusterNameOf(group: SecurityGroup): string | undefined {
+    const [own, ...ofMachines] = this.allCluesOf(group).map(({ cluster }) => cluster);
+    const names = unique(ofMachines.filter((name) => name !== undefined));
+    return own ?? (names.length === 1 ? names[0] : undefined);
+  }
+
+  /** The machines that have the group, and that may be a cluster's. */
+  public nodesWith(group: SecurityGroup): Machine[] {
+    return this.machinesWith(group).filter((machine) => canBeRole(machine) && !isOutside(this.kindOf(machine)));
+  }
+
+  public groupsOf({ groups }: Machine): SecurityGroup[] {
+    return groups.flatMap((name) => this.inventory.groups.find(name) ?? []);
+  }
+
+  /** The other groups that its inbound rules name. */
+  public sourcesOf(group: SecurityGroup): SecurityGroup[] {
+    const peers = inboundOf(group).flatMap(({ peer }) => this.inventory.groups.find(peer.name) ?? []);
+    return unique(peers).filter((peer) => peer !== group);
+  }
+
+  /** Why it is taken for a load balancer's group, if it is. */
+  public asBalancer(group: SecurityGroup): Evidence | undefined {
+    const machines = this.machinesWith(group);
+    const balancer = machines.find(({ carrier }) => carrier.kind === 'loadBalancer');
+    if (balancer) return { type: 'carrier', on: balancer.carrier };
+    const { kind } = this.cluesOf(group);
+    return kind?.value === 'balancer' && this.nodesWith(group).length === 0 ? kind.evidence[0] : undefined;
+  }
+
+  private machinesWith({ name }: SecurityGroup): Machine[] {
+    return (this.carrying.get(name.key) ?? []).map(({ machine }) => machine);
+  }
+
+  private hasSign(group: SecurityGroup): boolean {
+    return this.allCluesOf(group).some(({ role, kind, kubernetes }) => role ?? kubernetes ?? kind);
+  }
+
+  private judge(group: SecurityGroup): Standing {
+    const clues = this.allCluesOf(group);
+    const [{ role, kind }] = clues;
+    if (role || clues.some(({ certain }) => certain.length > 0)) return 'node';
+    const hasOnlyOthers = this.machinesWith(group).length > 0 && clues.length === 1;
+    const hasKind = clues.some((each) => each.kind && !isOutside(each.kind.value) && each.kind.value !== 'shared');
+    // An expression that is not understood may stand for any group.
+    if (!group.isDescribed && !(group.hasRules && hasKind)) return 'none';
+    const rules = inboundOf(group);
+    if (rules.some((rule) => isAbout(rule, ...NODE_TRAFFIC))) return 'node';
+    if (hasOnlyOthers || (isOutside(kind?.value) && clues.length === 1)) return 'none';
+    if (rules.some((rule) => isAbout(rule, API_TRAFFIC))) return 'node';
+
+    const isOfKubernetes = clues.some(({ kubernetes }) => kubernetes);
+    const isWide = rules.some(({ traffic }) => covers(traffic, KUBELET._traffic));
+    if (hasKind ? isOfKubernetes || isWide : isOfKubernetes && isWide) return 'node';
+    return hasKind || (kind && (isOfKubernetes || isWide)) ? 'named' : 'none';
+  }
+}
+
+export function isOutside(kind: Kind | undefined): boolean {
+  return kind === 'balancer' || kind === 'outsider';
+}
+
+export function isControl(kind: Kind | undefined): boolean {
+  return kind === 'control' || kind === 'server' || kind === 'etcd';
+}
