@@ -31,7 +31,7 @@ export function matcherOf(
   const isAboutGroups = ({ resources, parties, cause }: Finding): boolean =>
     resources[cause.type === 'rulesOnUnresolvedGroup' ? 'every' : 'some'](({ name }) => groups.keys.has(name.key)) ||
     parties.some(({ given }) => given && acceptance.groups.parties.includes(given));
-  const isInside = ({ extent }: Finding): boolean => {
+  const isInside = ({ extent }: Pick<Finding, 'extent'>): boolean => {
     if (!extent) return !peer && !traffics;
     const isNamed = !peer || extent.peerKeys.some((key) => peer.keys.has(key));
     // A rule that names a group or a prefix list is inside no range.
@@ -43,9 +43,10 @@ export function matcherOf(
   };
   return (finding) =>
     finding.kind === kind &&
-    (!direction || direction === finding.direction) &&
     isAboutGroups(finding) &&
-    isInside(finding);
+    (finding.extent?.parts ?? [finding]).every(
+      (part) => (!direction || direction === part.direction) && isInside(part),
+    );
 }
 
 /** `today` is YYYY-MM-DD. */

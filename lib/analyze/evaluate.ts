@@ -1,7 +1,8 @@
 // The one evaluator: which packets a list of rules allows.
 import { unique } from '../model/collections';
-import { common, encloses, joined, overlap, without } from '../model/spans';
+import { common, encloses, overlap } from '../model/spans';
 import { type Addresses, intersect, type PacketSet } from './packets';
+import { unionOf, withoutAll } from './unions';
 
 /** A security group rule or an ACL entry, as the packets that it matches. */
 export interface Matcher extends PacketSet {
@@ -71,8 +72,8 @@ function blockedAddresses(wanted: Addresses, rules: readonly Matcher[]): Address
   let allowing: Addresses[] = [];
   for (const rule of [...rules, { addresses: wanted, denies: true }]) {
     if (rule.denies) {
-      undecided = without(undecided, joined(allowing.flat()));
-      denied = joined([...denied, ...common(undecided, rule.addresses)]);
+      undecided = withoutAll(undecided, allowing);
+      denied = unionOf([denied, common(undecided, rule.addresses)]);
       allowing = [];
     }
     allowing.push(rule.addresses);

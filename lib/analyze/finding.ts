@@ -3,6 +3,7 @@ import type { Field } from '../files/field';
 import type { Carrier } from '../inventory/carrier';
 import type { Acl, Entry, Peer, Resource, Rule, SecurityGroup } from '../inventory/inventory';
 import type { FileGap, Gap, Uncertainty } from '../inventory/uncertainty';
+import type { Cidr } from '../model/cidr';
 import type { ClusterFlow } from '../model/cluster';
 import { uniqueBy } from '../model/collections';
 import type { FindingKind } from '../model/firewall';
@@ -20,17 +21,21 @@ export interface Finding {
   readonly direction?: Direction;
   readonly peer?: string;
   readonly traffic?: Traffic;
-  /** Exactly the packets that the finding is about, and the names that stand for their other end. */
-  readonly extent?: {
-    readonly sets: readonly PacketSet[];
-    readonly peerKeys: readonly string[];
-    readonly hasAddresses: boolean;
-  };
+  readonly extent?: Extent;
   readonly isOpenToWorld?: boolean;
   /** For what is `missing`: the rules that let it pass, and nothing else. Empty if no such rules exist. */
   readonly rulesToAdd?: readonly NewRule[];
   readonly cause: Cause;
   readonly at: Field;
+}
+
+/** Exactly the packets that a finding is about, and the names that stand for their other end. */
+export interface Extent {
+  readonly sets: readonly PacketSet[];
+  readonly peerKeys: readonly string[];
+  readonly hasAddresses: boolean;
+  /** Set where one cause may touch several far ends, or both directions. Each part has one of each. */
+  readonly parts?: readonly { readonly direction: Direction; readonly extent: Extent }[];
 }
 
 /** A rule or an ACL entry that the user should add. */
@@ -48,8 +53,7 @@ export interface NewRule {
 export type Cause =
   | BlockedFlow
   | UnexplainedRule
-  /** Traffic that belongs to no flow, and that a construct allows all the same. */
-  | { readonly type: 'blockedBasics'; readonly need: 'pathMtu' | 'openOutbound' | 'openOutboundReplies' | 'replies' }
+  | BlockedBasics
   | { readonly type: 'incompleteRules'; readonly gap: Gap }
   | { readonly type: 'incompleteFile'; readonly gap: FileGap }
   /** `resources` are the unresolved groups. `flows` pass only if these rules are on the right ones. */
@@ -69,14 +73,54 @@ export type Cause =
       readonly services: readonly Service[];
     }
   | { readonly type: 'absentGroup'; readonly name: string; readonly isCreated: boolean }
-  | { readonly type: 'absentAcl' | 'subnetRangeUnknown'; readonly subnet: string }
-  | { readonly type: 'rolesMayBeInSubnet'; readonly subnet: string; readonly hasRange: boolean };
+  | { readonly type: 'absentAcl'; readonly subnet: string }
+  | AclUnknown;
+
+/** What cannot be told of a network ACL. `subnet` is behind it, and so are `otherSubnets`. */
+export type AclUnknown =
+  | { readonly type: 'subnetRangeUnknown'; readonly subnet: string; readonly otherSubnets: readonly string[] }
+  | {
+      readonly type: 'rolesMayBeInSubnet';
+      readonly subnet: string;
+      readonly otherSubnets: readonly string[];
+      readonly hasRange: boolean;
+      /** Ranges that the user gave a party, and that are wider than a subnet which `holds` other parties. */
+      readonly wideRanges: readonly {
+        readonly party: PlacedParty;
+        readonly range: Cidr;
+        readonly holds: readonly PlacedParty[];
+      }[];
+    }
+  /** A construct wrote the entries, but they are not all that it writes for any roles. */
+  | { readonly type: 'changedAcl'; readonly subnet: string }
+  | AclInDoubt;
+
+/** The parties' subnets may have another ACL, or more entries, than the files show. */
+export interface AclInDoubt {
+  readonly type: 'aclInDoubt';
+  /** Empty if nothing says which those are. */
+  readonly subnets: readonly string[];
+  readonly reason:
+    | { readonly type: 'subnet'; readonly gap: Gap }
+    | { readonly type: 'association'; readonly uncertainty: Uncertainty }
+    /** The finding's ACL has entries, and the files do not say which subnets it filters. */
+    | { readonly type: 'strayEntries' }
+    | { readonly type: 'defaultAcl'; readonly vpc: string };
+}
+
+/** Traffic that belongs to no flow, and that a construct allows all the same. */
+export interface BlockedBasics extends Pick<BlockedFlow, 'deniedBy' | 'otherFlows'> {
+  readonly type: 'blockedBasics';
+  readonly need: 'pathMtu' | 'openOutbound' | 'openOutboundReplies' | 'replies';
+}
 
 export interface BlockedFlow {
   readonly type: 'blockedFlow';
   readonly flow: ClusterFlow;
   readonly far: PlacedParty;
-  /** The ranges or names of `far` for which it is blocked. */
+  /** Further parties with which an ACL blocks the same traffic. */
+  readonly otherFars?: readonly PlacedParty[];
+  /** The ranges or names of those parties for which it is blocked. */
   readonly peers: readonly string[];
   /** Set if an ACL blocks it. */
   readonly subnet?: string;
@@ -141,6 +185,10 @@ export type RuleDoubt =
   | { readonly type: 'groupUnknown'; readonly candidates: readonly SecurityGroup[] }
   /** The addresses of `unwantedParties` are not known, and may be in the rule's range. */
   | { readonly type: 'rangeMayHoldOthers' }
+  /** An earlier entry of the ACL, which is uncertain, may deny all that no flow needs. */
+  | { readonly type: 'mayBeDenied'; readonly entry: Entry }
+  /** The ACL entry is for replies from an omitted party, if that party really is the whole world. */
+  | { readonly type: 'repliesOfGuessedParty'; readonly party: PlacedParty }
   /** The files do not say what the rule's prefix list holds. */
   | { readonly type: 'listContentsUnknown' }
   /** The files do not say for certain that `carriedBy` have the group. */
@@ -159,7 +207,15 @@ export type Note =
   | { readonly type: 'sameGroups'; readonly parties: readonly PlacedParty[] }
   /** The files show no instance of these roles, so they are taken to have only the groups that were named. */
   | { readonly type: 'rolesWithoutMachines'; readonly parties: readonly PlacedParty[] }
-  | { readonly type: 'skippedAcls'; readonly acls: readonly Acl[] };
+  /** The roles that a construct's entries show to live behind its ACLs. With `isAnyOf`, any one of them would do. */
+  | {
+      readonly type: 'assumedAclRoles';
+      readonly homes: readonly {
+        readonly acls: readonly Acl[];
+        readonly roles: readonly PlacedParty[];
+        readonly isAnyOf: boolean;
+      }[];
+    };
 
 export const SEVERITIES = ['open-to-world', 'missing', 'excess', 'unknown'] as const;
 export type Severity = (typeof SEVERITIES)[number];

@@ -21,7 +21,6 @@ export function judge(firewall: PlacedFirewall): Judgement {
   const findings = distinct([
     ...ofGroups,
     ...firewall.clusters.flatMap((cluster) => absentPodNetwork(cluster, ofGroups)),
-    ...acls.findings,
     ...firewall.clusters.flatMap((cluster) => unplacedRoles(firewall, cluster)),
     ...firewall.parties.flatMap(absentResources),
     ...firewall.inventory.gaps.map((gap): Finding => ({
@@ -32,10 +31,6 @@ export function judge(firewall: PlacedFirewall): Judgement {
       at: gap.at,
     })),
   ]);
-  const notes: Note[] = [
-    ...placementNotes(firewall),
-    ...machineNotes(firewall),
-    ...(acls.skipped.length > 0 ? [{ type: 'skippedAcls', acls: acls.skipped } as const] : []),
-  ];
-  return { firewall, findings, notes, acls: [...acls.judged, ...acls.skipped] };
+  const notes: Note[] = [...placementNotes(firewall), ...machineNotes(firewall), ...acls.notes];
+  return { firewall, findings: [...findings, ...acls.findings], notes, acls: acls.judged };
 }

@@ -1,7 +1,7 @@
 // Sets of packets. Protocols and ports are numbered along one line, and so are the addresses of both families.
 import { ANYWHERE, type Cidr, cidrAt, contains, type Family, sizeOf } from '../model/cidr';
 import { knownCidrs } from '../model/range-text';
-import { common, joined, overlap, type Span } from '../model/spans';
+import { common, joined, meet, overlap, type Span } from '../model/spans';
 import { ALL_TRAFFIC, ANY, hasPorts, isIcmp, protocolNumber, type Traffic, trafficOf } from '../model/traffic';
 import type { Rule } from '../inventory/inventory';
 
@@ -22,6 +22,9 @@ const OFFSETS: Record<Family, bigint> = { ipv4: 0n, ipv6: sizeOf('ipv6', 0) };
 const PRIVATE_RANGES = knownCidrs(['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10']);
 /** No single organization has a range with a shorter prefix. */
 const WIDEST_OWNED_PREFIX = 7;
+
+/** Spelling a range is slow, and many findings have the same spans of a party's addresses. */
+const CIDRS_OF_SPANS = new WeakMap<Span<bigint>, readonly Cidr[]>();
 
 export const EVERYWHERE = addressesOf([ANYWHERE.ipv4, ANYWHERE.ipv6]);
 
@@ -69,12 +72,21 @@ export function addressesOf(cidrs: readonly Cidr[]): Addresses {
 export function cidrsOf(addresses: Addresses): Cidr[] {
   const cidrs: Cidr[] = [];
   for (const span of addresses) {
-    const family = span.start < OFFSETS.ipv6 ? 'ipv4' : 'ipv6';
-    for (let { start } = span, prefix = 0; start < span.end; prefix = 0) {
-      while (start % sizeOf(family, prefix) !== 0n || start + sizeOf(family, prefix) > span.end) prefix++;
-      cidrs.push(cidrAt({ ...ANYWHERE[family], first: start - OFFSETS[family] }, prefix));
-      start += sizeOf(family, prefix);
-    }
+    const known = CIDRS_OF_SPANS.get(span);
+    const own = known ?? cidrsOfSpan(span);
+    if (!known) CIDRS_OF_SPANS.set(span, own);
+    for (const cidr of own) cidrs.push(cidr);
+  }
+  return cidrs;
+}
+
+function cidrsOfSpan({ start, end }: Span<bigint>): Cidr[] {
+  const cidrs: Cidr[] = [];
+  const family = start < OFFSETS.ipv6 ? 'ipv4' : 'ipv6';
+  for (let first = start, prefix = 0; first < end; prefix = 0) {
+    while (first + sizeOf(family, prefix) > end || first % sizeOf(family, prefix) !== 0n) prefix++;
+    cidrs.push(cidrAt({ ...ANYWHERE[family], first: first - OFFSETS[family] }, prefix));
+    first += sizeOf(family, prefix);
   }
   return cidrs;
 }
@@ -89,5 +101,5 @@ export function isWorldwide(cidr: Cidr | undefined): boolean {
 }
 
 export function intersect(a: PacketSet, b: PacketSet): boolean {
-  return overlap(a.packets, b.packets) && common(a.addresses, b.addresses).length > 0;
+  return overlap(a.packets, b.packets) && meet(a.addresses, b.addresses);
 }

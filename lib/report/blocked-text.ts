@@ -5,7 +5,7 @@ import { listSome } from '../model/suggest';
 import { describeTraffic, type Traffic } from '../model/traffic';
 import { howToGiveAddresses } from './advice';
 import { describeGap } from './gaps';
-import type { Labels } from './labels';
+import { inWords, type Labels } from './labels';
 import { type FindingText, purposesOf, subjectOf, trafficText } from './phrases';
 import { ADD_THE_REST, howToResolve, howToSettle } from './unresolved';
 
@@ -19,8 +19,11 @@ export function describeBlockedFlow(finding: Finding, cause: BlockedFlow, labels
   const ports = `${isReply ? 'replies on ' : ''}${describeTraffic(finding.traffic as Traffic)}`;
   const passing = passingIcmp?.traffic ? describeTraffic(passingIcmp.traffic).replace(/^\S+ /, '') : 'a part of it';
   const traffic =
-    trafficText(finding.direction, ports, `${labelOf(far)} (${listSome(peers.map((peer) => labels.of(peer)))})`) +
-    (passingIcmp ? `, other than ${passing}` : '');
+    trafficText(
+      finding.direction,
+      ports,
+      `${inWords([far, ...(cause.otherFars ?? [])].map(labelOf))} (${listSome(peers.map((peer) => labels.of(peer)))})`,
+    ) + (passingIcmp ? `, other than ${passing}` : '');
   const others = otherFlows.filter(({ purpose }) => purpose !== flow.purpose);
   const also = others.length > 0 ? ` Also for: ${purposesOf(others)}.` : '';
   const need = `Needed for: ${flow.purpose}.${also} See ${flow.citation}`;

@@ -6,7 +6,8 @@ import { unique } from '../model/collections';
 import { labelOf } from '../model/firewall';
 import { listSome } from '../model/suggest';
 import { describeTraffic, type Traffic } from '../model/traffic';
-import { describeOptions, howToAddSubnets, howToGiveSubnetRange, howToPlace } from './advice';
+import { describeAclUnknown } from './acl-text';
+import { describeOptions, howToPlace } from './advice';
 import { describeBlockedFlow } from './blocked-text';
 import { describeFileGap, describeGap } from './gaps';
 import { inWords, labelOfResource, type Labels, pluralOf } from './labels';
@@ -43,7 +44,12 @@ export function describeFinding(finding: Finding, labels: Labels): FindingText {
   switch (cause.type) {
     case 'blockedBasics': {
       const traffic = trafficText(finding.direction, describeTraffic(finding.traffic as Traffic), String(finding.peer));
-      return { summary: `${subject} does not allow ${traffic}.`, detail: `Needed for: ${BASICS[cause.need]}.` };
+      const denial = cause.deniedBy ? `: entry ${cause.deniedBy.ruleNumber} denies it` : '';
+      const also = cause.otherFlows?.length ? ` Also for: ${purposesOf(cause.otherFlows)}.` : '';
+      return {
+        summary: `${subject} does not allow ${traffic}${denial}.`,
+        detail: `Needed for: ${BASICS[cause.need]}.${also}`,
+      };
     }
     case 'incompleteRules':
       return { summary: `${subject} ${describeGap(cause.gap)}.`, detail: howToSettle(cause.gap, at) };
@@ -106,15 +112,10 @@ export function describeFinding(finding: Finding, labels: Labels): FindingText {
         detail: 'For a dump, add the output of aws ec2 describe-network-acls and describe-subnets.',
       };
     case 'subnetRangeUnknown':
-      return {
-        summary: `${subject} filters the subnet ${labels.of(cause.subnet)}, a range of which is not known.`,
-        detail: howToGiveSubnetRange(at),
-      };
     case 'rolesMayBeInSubnet':
-      return {
-        summary: `${subject} filters the subnet ${labels.of(cause.subnet)}, which may or may not hold instances of ${parties.map(labelOf).join(', ')}.`,
-        detail: [howToAddSubnets(parties), ...(cause.hasRange ? [] : [howToGiveSubnetRange(at)])].join(' '),
-      };
+    case 'changedAcl':
+    case 'aclInDoubt':
+      return describeAclUnknown(finding, cause, labels);
   }
 }
 

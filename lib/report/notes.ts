@@ -2,6 +2,7 @@
 import type { Verdict } from '../analyze/check';
 import type { Note } from '../analyze/finding';
 import { labelOf } from '../model/firewall';
+import { describeAssumedAclRoles } from './acl-text';
 import { Labels } from './labels';
 
 export function notesOf(verdict: Verdict): string[] {
@@ -35,10 +36,7 @@ function describeNote(note: Note, labels: Labels): string {
       return `${note.parties.map(labelOf).join(' and ')} have the same security groups, so they count as one kind of instance.`;
     case 'rolesWithoutMachines':
       return `These files show no instance of ${note.parties.map(labelOf).join(', ')}, so they are taken to have no further security group.`;
-    case 'skippedAcls':
-      return (
-        `The flows through ${labels.list(note.acls.map(({ name }) => name))} are not judged, though a construct wrote all their entries. ` +
-        "To have them judged, add each role's subnets or ranges to its --role, and describe-subnets if these files lack the subnets."
-      );
+    case 'assumedAclRoles':
+      return describeAssumedAclRoles(note, labels);
   }
 }

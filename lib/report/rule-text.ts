@@ -25,6 +25,7 @@ export function describeUnexplainedRule(finding: Finding, cause: UnexplainedRule
   if (finding.kind === 'unknown' || doubt) {
     const [why, settle] = doubt ? describeDoubt(doubt, finding, cause, carriers) : describeUncertainty(cause);
     const isPlaceable = !finding.isOpenToWorld && !rule.uncertainty && doubt?.type !== 'groupUnknown';
+    if (doubt?.type === 'repliesOfGuessedParty') return { summary: `${fact}, but ${why}.`, detail: settle };
     const hints = finding.isOpenToWorld ? [narrowing(finding, cause, labels)] : isPlaceable ? candidateHint(cause) : [];
     return { summary: `${fact}, but ${why}.`, detail: [settle, ...hints].join(' ') };
   }
@@ -33,7 +34,7 @@ export function describeUnexplainedRule(finding: Finding, cause: UnexplainedRule
   return { summary: `${fact}, and no flow explains ${part}.${where}`, detail: adviceFor(finding, cause, labels) };
 }
 
-function describeUncertainty({ rule }: UnexplainedRule): [why: string, advice: string] {
+function describeUncertainty({ rule }: Pick<UnexplainedRule, 'rule'>): [why: string, advice: string] {
   const { uncertainty, peer, at } = rule;
   return uncertainty
     ? [`the rule ${describeGap(uncertainty)}`, howToSettle(uncertainty, at)]
@@ -56,6 +57,15 @@ function describeDoubt(
       return [
         `${inWords(unwantedParties.map(pluralOf)) || 'other instances'} may be in that range too`,
         unwantedParties.length > 0 ? howToAddSubnets(unwantedParties) : 'Name a security group in place of the range.',
+      ];
+    case 'mayBeDenied': {
+      const [, advice] = describeUncertainty({ rule: doubt.entry });
+      return [`entry ${doubt.entry.ruleNumber} may or may not deny that first`, advice];
+    }
+    case 'repliesOfGuessedParty':
+      return [
+        `that may be for replies from ${labelOf(doubt.party)}, whose addresses are a guess`,
+        `Say where that is: ${howToPlace(doubt.party, 'WHERE')}.`,
       ];
     case 'listContentsUnknown':
       return ['these files do not say what the prefix list holds', ADD_LIST_ENTRIES];

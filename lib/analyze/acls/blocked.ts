@@ -1,111 +1,117 @@
-// The flows, and the replies to them, that a network ACL blocks.
+// The finding for all that one cause stops at a network ACL.
 import type { Acl } from '../../inventory/inventory';
-import type { AclNeed } from '../../model/acl-needs';
-import { ANYWHERE, FAMILIES, type Family } from '../../model/cidr';
-import { isRequired } from '../../model/cluster';
-import { groupBy } from '../../model/collections';
+import { groupBy, unique } from '../../model/collections';
 import { asSent } from '../../model/icmp';
-import { without } from '../../model/spans';
+import { common, joined, without } from '../../model/spans';
 import { listSome } from '../../model/suggest';
-import { blockedFlowFindings, type Passage } from '../blocked-flow';
-import { evaluateBestAndWorstCase } from '../evaluate';
-import type { Finding, FlowDoubt } from '../finding';
-import { type Addresses, addressesInFamily, addressesOf, packetsOf } from '../packets';
-import {
-  type FlowEnd,
-  hasNoKnownRange,
-  isNobody,
-  type PlacedFirewall,
-  type PlacedParty,
-  placesOf,
-  possibleAddressesOf,
-  type UnresolvedRange,
-} from '../placing/placed-firewall';
-import type { AclMatchers, EntryMatcher } from './entries';
-import { distinctNeeds, endsBehindAcl } from './needs';
-import type { InhabitedSubnet } from './subnets';
+import { isIcmp, trafficKey } from '../../model/traffic';
+import type { Extent, Finding } from '../finding';
+import { type Addresses, cidrsOf, icmpPartOf, packetsOf } from '../packets';
+import { type PlacedParty, placesOf } from '../placing/placed-firewall';
+import { unionOf } from '../unions';
+import { type Blockage, exactSetsOf, trafficAround } from './blockages';
+import type { NewEntries } from './new-entries';
 
-/** Some or all of a flow's far end, in one address family. */
-interface FarEnd extends Pick<Passage, 'peer' | 'ranges'> {
-  readonly family: Family;
-  readonly addresses: Addresses;
-  readonly doubt?: FlowDoubt;
-  readonly unresolved?: UnresolvedRange;
-}
-
-export function blockedFlowsIn(
-  firewall: PlacedFirewall,
+/** `alike` have one cause. The first names the finding, and those with the same traffic give its ports and peers. */
+export function blockedFinding(
   acl: Acl,
-  matchers: AclMatchers,
-  home: InhabitedSubnet,
-): Finding[] {
-  const own = home.addresses;
-  if (!own) return [];
-  const ends = endsBehindAcl(firewall, home.inside).filter(({ near, flow }) => isRequired(near.cluster, flow));
-  return [...groupBy(ends, ({ far }) => far)].flatMap(([party, ofParty]) =>
-    (isNobody(party) ? [] : farEndsOf(firewall, party, home, own)).flatMap((far) =>
-      distinctNeeds(ofParty, far.family, [party.cluster.ephemeralPorts]).flatMap(({ end, need }) =>
-        judgeNeed(acl, home, end, far, need, matchers[need.direction]),
-      ),
-    ),
+  parties: readonly PlacedParty[],
+  alike: readonly Blockage[],
+  newEntries: NewEntries,
+): Finding {
+  const [first] = alike;
+  const { need, subnet, deniedBy, doubt } = first;
+  const { direction, isReply, end } = need;
+  const named = alike.filter(
+    (each) => each.need.direction === direction && trafficKey(each.need.traffic) === trafficKey(need.traffic),
   );
+  const spans = joined(named.flatMap(({ sets }) => sets.map(({ packets }) => packets)));
+  const traffic = trafficAround(first, spans);
+  const peers = peersOf(named);
+  const ends = alike.flatMap((each) => each.need.end ?? []);
+  const otherFlows = unique(ends.map(({ flow }) => flow)).filter((flow) => flow !== end?.flow);
+  const passing = without([packetsOf(asSent(traffic))], spans);
+  const passingIcmp = isIcmp(traffic) && passing.length > 0 ? { traffic: icmpPartOf(traffic, passing) } : undefined;
+  const otherFars = unique(named.flatMap((each) => each.need.end?.far ?? [])).filter((far) => far !== end?.far);
+  const shared = { deniedBy, otherFlows };
+  return {
+    kind: doubt ? 'unknown' : 'missing',
+    resources: [acl],
+    parties: end ? unique(ends.map(({ near }) => near)) : parties,
+    direction,
+    peer: peers.length === 1 ? peers[0] : (onlyRangeOf(named) ?? listSome(peers)),
+    traffic,
+    extent: extentOf(alike),
+    rulesToAdd: doubt ? undefined : newEntries.toPass(alike),
+    cause: need.end
+      ? {
+          type: 'blockedFlow',
+          flow: need.end.flow,
+          far: need.end.far,
+          otherFars,
+          peers,
+          subnet,
+          isReply,
+          passingIcmp,
+          doubt,
+          ...shared,
+        }
+      : { type: 'blockedBasics', need: need.basic, ...shared },
+    at: deniedBy?.at ?? acl.at,
+  };
 }
 
-/** An ACL does not apply inside its subnet. */
-function farEndsOf({ inventory }: PlacedFirewall, far: PlacedParty, home: InhabitedSubnet, own: Addresses): FarEnd[] {
-  const isVague = hasNoKnownRange(far);
-  const beyond = without(possibleAddressesOf(inventory, far), own);
-  const known = FAMILIES.map((family): FarEnd => ({
-    family,
-    addresses: addressesInFamily(beyond, family),
-    peer: { label: listSome(placesOf(far)), keys: [...far.keys], hasAddresses: !isVague },
-    ranges: isVague ? undefined : far.cidrs,
-    doubt: isVague ? { type: 'addressesUnknown' } : undefined,
-  }));
-  const unresolved = far.unresolvedRanges
-    .filter(({ name }) => !home.ranges.some((range) => range.name.key === name.key))
-    .map((range): FarEnd => ({
-      family: range.family,
-      addresses: addressesOf([ANYWHERE[range.family]]),
-      peer: { label: range.name.text, keys: [range.name.key], hasAddresses: false },
-      unresolved: range,
-    }));
-  return [...known.filter(({ addresses }) => addresses.length > 0), ...unresolved];
-}
-
-function judgeNeed(
-  acl: Acl,
-  { subnet }: InhabitedSubnet,
-  end: FlowEnd,
-  far: FarEnd,
-  { direction, traffic, isReply }: AclNeed,
-  entries: readonly EntryMatcher[],
-): Finding[] {
-  const { peer, ranges, addresses, unresolved } = far;
-  const matchers = unresolved ? entries.flatMap((matcher) => asSeenBy(unresolved, addresses, matcher)) : entries;
-  const { blocked, uncertain, causes } = evaluateBestAndWorstCase(
-    { packets: packetsOf(asSent(traffic)), addresses },
-    matchers,
-  );
-  if (blocked.length + uncertain.length === 0) return [];
-
-  const passage = { resources: [acl], subnet: subnet.name.text, end, direction, traffic, peer, ranges, isReply };
-  const isComplete = acl.isDescribed && acl.gaps.length === 0;
-  const doubt: FlowDoubt | undefined =
-    far.doubt ??
-    (subnet.aclUncertainty && { type: 'association', uncertainty: subnet.aclUncertainty }) ??
-    (isComplete ? undefined : { type: 'rulesIncomplete' });
+function peersOf(blockages: readonly Blockage[]): string[] {
+  const vague = unique(blockages.flatMap(({ need }) => (need.far.isVague && need.end ? need.end.far : [])));
+  const unresolved = unique(blockages.flatMap((each) => each.unresolved ?? []));
   return [
-    ...blockedFlowFindings(passage, blocked, doubt),
-    ...blockedFlowFindings(passage, uncertain, causes.at(0)?.uncertainty),
+    ...cidrsOf(knownAddressesOf(blockages)).map(({ text }) => text),
+    ...unique(unresolved.map(({ name }) => name.text)),
+    ...vague.map((party) => listSome(placesOf(party))),
   ];
 }
 
-/** An entry holds an unresolved range for certain if it names the same value, or every address. Another may hold it. */
-function asSeenBy({ name, family }: UnresolvedRange, addresses: Addresses, matcher: EntryMatcher): EntryMatcher[] {
-  const { peer, uncertainty } = matcher.entry;
-  if (peer.name.key === name.key) return [{ ...matcher, uncertainty: uncertainty && matcher.uncertainty }];
-  if (!peer.cidr || peer.cidr.prefix === 0) return [matcher];
-  const mayHoldIt = { type: 'peerMayHoldThem', peer: peer.name.text, isRange: false } as const;
-  return peer.cidr.family === family ? [{ ...matcher, addresses, uncertainty: matcher.uncertainty ?? mayHoldIt }] : [];
+/** Most far ends are stopped at the same addresses, so their long lists are cut once for them all. */
+function knownAddressesOf(blockages: readonly Blockage[]): Addresses {
+  const cuts = blockages.filter(hasAddresses).map(({ sets, need }) => ({
+    stopped: unionOf(sets.map(({ addresses }) => addresses)),
+    far: need.far.addresses,
+  }));
+  const byStopped = groupBy(cuts, ({ stopped }) => stopped.map(({ start, end }) => `${start}-${end}`).join());
+  return unionOf([...byStopped.values()].map((same) => common(same[0].stopped, unionOf(same.map(({ far }) => far)))));
+}
+
+/** The far end's one range, where holes such as the subnet's own range cut it into several. */
+function onlyRangeOf(blockages: readonly Blockage[]): string | undefined {
+  const addresses = unionOf(blockages.map(({ need }) => need.far.addresses));
+  if (addresses.length > 1 || !blockages.every(hasAddresses)) return undefined;
+  const [range, ...more] = cidrsOf(addresses);
+
+  return more.length === 0 ? range.text : undefined;
+}
+
+function hasAddresses({ need: { far } }: Blockage): boolean {
+  return !far.isVague && !far.unresolved;
+}
+
+/** Only `accept` reads the packets, so they are worked out on demand. */
+function extentOf(alike: readonly Blockage[]): Extent {
+  return {
+    peerKeys: [],
+    hasAddresses: alike.every(hasAddresses),
+    get sets() {
+      return alike.flatMap(exactSetsOf);
+    },
+    get parts() {
+      return alike.flatMap((blockage) => {
+        const { need, unresolved } = blockage;
+        const keyLists = unresolved?.map(({ name }) => [name.key]) ?? [[...(need.end?.far.keys ?? [])]];
+        const sets = exactSetsOf(blockage);
+        return keyLists.map((peerKeys) => ({
+          direction: need.direction,
+          extent: { sets, peerKeys, hasAddresses: hasAddresses(blockage) },
+        }));
+      });
+    },
+  };
 }

@@ -1,53 +1,36 @@
 // What can be told of a network ACL from its entries alone.
 import type { Acl, Entry } from '../../inventory/inventory';
+import type { Family } from '../../model/cidr';
 import { ALL_TRAFFIC, covers, type Direction, DIRECTIONS, hasPorts, type Traffic } from '../../model/traffic';
 import { contentOf, numberOf } from '../../plan/acls/rule-numbers';
-import type { Matcher } from '../evaluate';
-import type { FlowDoubt } from '../finding';
-import { packetSetOf } from '../packets';
 
 /** The last port that Linux picks for a client, which every other system's range holds too. */
-const IN_EVERY_EPHEMERAL_RANGE = 60999;
+export const IN_EVERY_EPHEMERAL_RANGE = 60999;
 
-export interface EntryMatcher extends Matcher {
-  readonly entry: Entry;
-  readonly uncertainty?: FlowDoubt;
-}
-
-export type AclMatchers = Readonly<Record<Direction, readonly EntryMatcher[]>>;
-
-export function matchersOf(acl: Acl): AclMatchers {
-  return { in: matchersFor(acl, 'in'), out: matchersFor(acl, 'out') };
-}
-
-/** In the order in which AWS tries them. */
-function matchersFor(acl: Acl, direction: Direction): EntryMatcher[] {
-  return acl.rules
-    .filter((entry) => entry.direction === direction)
-    .sort((a, b) => a.ruleNumber - b.ruleNumber)
-    .map((entry) => {
-      const { peer, allows, ruleNumber } = entry;
-      const uncertainty =
-        entry.uncertainty ?? (peer.cidr ? undefined : ({ kind: 'unresolvedValue', name: peer.name.text } as const));
-      return {
-        ...packetSetOf(entry),
-        entry,
-        denies: !allows,
-        uncertainty: uncertainty && { type: 'entry', ruleNumber, uncertainty },
-      };
-    });
-}
+/** Each takes a hash of every entry. */
+const FRACTIONS = new WeakMap<Acl, number>();
 
 export function matchesEverything({ traffic, peer }: Entry): boolean {
   return traffic.protocol === ALL_TRAFFIC.protocol && peer.cidr?.prefix === 0;
 }
 
 /** As a VPC's default ACL does, it leaves everything to the security groups. */
-export function allowsEverything({ rules, isDescribed }: Acl): boolean {
+export function allowsEverything(acl: Acl, families: readonly Family[] = ['ipv4']): boolean {
   const isOpen = (entry: Entry): boolean => entry.allows && matchesEverything(entry) && !entry.uncertainty;
+  const has = (way: Direction, family: Family): boolean =>
+    acl.rules.some(({ direction, peer }) => direction === way && peer.cidr?.family === family);
   return (
-    isDescribed && rules.every(isOpen) && DIRECTIONS.every((way) => rules.some(({ direction }) => direction === way))
+    isComplete(acl) && acl.rules.every(isOpen) && DIRECTIONS.every((way) => families.every((each) => has(way, each)))
   );
+}
+
+export function isComplete({ isDescribed, gaps }: Acl): boolean {
+  return isDescribed && gaps.length === 0;
+}
+
+/** Apart from what it denies, this direction leaves the work to the security groups. */
+export function isLeftToGroups({ rules }: Acl, direction: Direction): boolean {
+  return rules.filter((entry) => entry.allows && entry.direction === direction).every(matchesEverything);
 }
 
 /** An entry for one listening port is not there for replies, even if the port lies among the ephemeral ones. */
@@ -61,8 +44,16 @@ export function isForReplies({ traffic }: Entry, ephemeralPorts: Required<Traffi
 }
 
 /** The share of its entries that have the rule number that a construct would give them. By chance, next to none do. */
-export function fractionGeneratedByLibrary({ rules }: Acl): number {
+export function fractionGeneratedByLibrary(acl: Acl): number {
+  const { rules } = acl;
   const hasOurNumber = ({ traffic, peer, ruleNumber, allows }: Entry): boolean =>
     allows && [0, 1].includes(ruleNumber - numberOf(contentOf(traffic, peer.name.key)));
-  return rules.filter(hasOurNumber).length / Math.max(rules.length, 1);
+  const fraction = FRACTIONS.get(acl) ?? rules.filter(hasOurNumber).length / Math.max(rules.length, 1);
+  FRACTIONS.set(acl, fraction);
+  return fraction;
+}
+
+/** Whether a construct wrote it, though somebody may have changed it since. */
+export function isByConstruct(acl: Acl): boolean {
+  return fractionGeneratedByLibrary(acl) > 1 / 2;
 }

@@ -1,38 +1,98 @@
+// What has to pass a network ACL, and with which addresses.
+import type { Inventory } from '../../inventory/inventory';
 import { type AclNeed, needsOfFlow } from '../../model/acl-needs';
-import type { Family } from '../../model/cidr';
-import { leavesSubnet } from '../../model/cluster';
-import { uniqueBy } from '../../model/collections';
-import { type Traffic, trafficKey } from '../../model/traffic';
+import { ANYWHERE, FAMILIES, type Family } from '../../model/cidr';
+import { isRequired, leavesSubnet } from '../../model/cluster';
+import { groupBy } from '../../model/collections';
+import type { Traffic } from '../../model/traffic';
+import type { BlockedBasics } from '../finding';
+import { type Addresses, addressesInFamily, addressesOf } from '../packets';
 import {
   type FlowEnd,
   flowEndsAt,
+  hasNoKnownRange,
+  isNobody,
   type PlacedFirewall,
   type PlacedParty,
   trafficsFor,
+  type UnresolvedRange,
+  vpcRangesOf,
 } from '../placing/placed-firewall';
 
-/** The ends of these parties' flows that an ACL sees. */
-export function endsBehindAcl(firewall: PlacedFirewall, parties: readonly PlacedParty[]): FlowEnd[] {
+/** Some or all of the far end of a flow, in one address family. */
+export interface FarEnd {
+  readonly family: Family;
+  /** With `isVague` or `unresolved`, all that they may be. */
+  readonly addresses: Addresses;
+  /** Nothing gives the addresses of these machines. */
+  readonly isVague?: boolean;
+  readonly unresolved?: readonly UnresolvedRange[];
+}
+
+/** It is needed either by a flow, or as something that a construct allows beside the flows. */
+export type Requirement = AclNeed & { readonly far: FarEnd } & (
+    | { readonly end: FlowEnd; readonly basic?: undefined }
+    | { readonly end?: undefined; readonly basic: BlockedBasics['need'] }
+  );
+
+// Every ACL of a party asks for the same.
+const FAR_ENDS = new WeakMap<PlacedParty, readonly FarEnd[]>();
+const REQUIREMENTS = new WeakMap<PlacedParty, readonly Requirement[]>();
+
+/** The ends of the party's flows that an ACL sees. */
+export function endsBehindAcl(firewall: PlacedFirewall, party: PlacedParty): FlowEnd[] {
   return [
-    ...parties.flatMap((party) => flowEndsAt(firewall, party)).filter(({ flow }) => leavesSubnet(flow)),
-    ...firewall.clusters.flatMap(({ aclEnds }) => aclEnds.filter(({ near }) => parties.includes(near))),
+    ...flowEndsAt(firewall, party).filter(({ flow }) => leavesSubnet(flow)),
+    ...firewall.clusters.flatMap(({ aclEnds }) => aclEnds.filter(({ near }) => near === party)),
   ];
 }
 
-/** What the flows with one far party need of an ACL. Many need the same, such as replies, and the first stands for all. */
-export function distinctNeeds(
-  ends: readonly FlowEnd[],
-  family: Family,
-  replyPorts: readonly Traffic[],
-): { end: FlowEnd; need: AclNeed }[] {
-  const all = ends.flatMap((end) =>
-    trafficsFor(end.flow, family)
-      .flatMap((request) =>
-        replyPorts.flatMap((ephemeralPorts) =>
-          needsOfFlow(request, end.direction, { oneWay: end.flow.oneWay, ephemeralPorts }),
-        ),
-      )
-      .map((need) => ({ end, need })),
+export function needsOfEnd({ flow, direction }: FlowEnd, family: Family, ephemeralPorts: Traffic): AclNeed[] {
+  return trafficsFor(flow, family).flatMap((request) =>
+    needsOfFlow(request, direction, { oneWay: flow.oneWay, ephemeralPorts }),
   );
-  return uniqueBy(all, ({ need }) => `${need.direction} ${need.isReply} ${trafficKey(need.traffic)}`);
+}
+
+export function requirementsOf(firewall: PlacedFirewall, party: PlacedParty): readonly Requirement[] {
+  const requirements =
+    REQUIREMENTS.get(party) ??
+    endsBehindAcl(firewall, party)
+      .filter(({ flow }) => isRequired(party.cluster, flow))
+      .flatMap((end) =>
+        farEndsOf(firewall.inventory, end.far).flatMap((far) =>
+          needsOfEnd(end, far.family, party.cluster.ephemeralPorts).map((need) => ({ ...need, far, end })),
+        ),
+      );
+  REQUIREMENTS.set(party, requirements);
+  return requirements;
+}
+
+export function farEndsOf(inventory: Inventory, party: PlacedParty): readonly FarEnd[] {
+  const ends = FAR_ENDS.get(party) ?? (isNobody(party) ? [] : partsOf(inventory, party));
+  FAR_ENDS.set(party, ends);
+  return ends;
+}
+
+function partsOf(inventory: Inventory, party: PlacedParty): FarEnd[] {
+  const known = FAMILIES.map((family) => ({ family, addresses: addressesInFamily(party.addresses, family) }));
+  const unresolved = [...groupBy(party.unresolvedRanges, ({ family }) => family)].map(([family, ranges]) => ({
+    family,
+    addresses: addressesOf([ANYWHERE[family]]),
+    unresolved: ranges,
+  }));
+  const possible = addressesOf(vpcRangesOf(inventory, party) ?? [ANYWHERE.ipv4]);
+  return [
+    ...known.filter(({ addresses }) => addresses.length > 0),
+    ...unresolved,
+    ...(hasUnknownAddresses(party) ? [{ family: 'ipv4', addresses: possible, isVague: true } as const] : []),
+  ];
+}
+
+/** With `networkAcls`, the user has been told that a party's ranges must hold all its machines. */
+function hasUnknownAddresses(party: PlacedParty): boolean {
+  const { cluster, subnets, ranges, members, unresolvedRanges } = party;
+  if (hasNoKnownRange(party)) return true;
+  if (cluster.networkAcls || unresolvedRanges.length > 0) return false;
+  const hasSubnetWithoutRange = subnets.some((subnet) => !subnet.ranges.some(({ cidr }) => cidr));
+  return (hasSubnetWithoutRange && ranges.length === 0) || (!party.isRole && members.some((each) => !each.addresses));
 }

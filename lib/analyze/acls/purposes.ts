@@ -1,23 +1,25 @@
 // Everything that an entry of one network ACL may be there for.
+import { HTTP, HTTPS } from '../../catalog/common';
 import type { Entry } from '../../inventory/inventory';
 import { type AclNeed, needsOfOpenOutbound, needsOfPathMtu } from '../../model/acl-needs';
-import { FAMILIES } from '../../model/cidr';
+import { type Cidr, FAMILIES } from '../../model/cidr';
 import type { Cluster } from '../../model/cluster';
-import { groupBy, unique } from '../../model/collections';
+import { groupBy, unique, uniqueBy } from '../../model/collections';
 import {
   ALL_TRAFFIC,
   ANY,
+  covers,
   DEFAULT_EPHEMERAL_PORTS,
   type Direction,
   DIRECTIONS,
   hasPorts,
   type Traffic,
+  trafficKey,
 } from '../../model/traffic';
 import { blockedPart } from '../evaluate';
 import { opensOutbound } from '../groups/unexplained';
 import {
   type Addresses,
-  addressesInFamily,
   addressesOf,
   EVERYWHERE,
   isWorldwide,
@@ -26,26 +28,27 @@ import {
   packetsOf,
 } from '../packets';
 import { defaultRangesOf } from '../placing/omitted';
-import {
-  type FlowEnd,
-  hasNoKnownRange,
-  isNobody,
-  type PlacedFirewall,
-  type PlacedParty,
-  possibleAddressesOf,
-} from '../placing/placed-firewall';
+import type { FlowEnd, PlacedFirewall, PlacedParty } from '../placing/placed-firewall';
 import { isForReplies } from './entries';
-import { distinctNeeds, endsBehindAcl } from './needs';
+import { endsBehindAcl, type FarEnd, farEndsOf, needsOfEnd } from './needs';
 import type { JudgedAcl } from './subnets';
+
+/** What anybody may be meant to reach. */
+const WEB = [HTTP._traffic, HTTPS._traffic];
 
 interface Purpose extends PacketSet {
   readonly direction: Direction;
   readonly isPortReply?: boolean;
   /** The far party's own addresses are not known, so these are all that they may be. */
   readonly isVague?: boolean;
-  /** Set if it is for the entries that name this unresolved range, and for no others. */
-  readonly rangeKey?: string;
+  /** The far party, if these addresses are a guess that must not excuse an entry that is open to the world. */
+  readonly guessed?: PlacedParty;
+  /** Set if it is for the entries that name one of these unresolved ranges, and for no others. */
+  readonly rangeKeys?: ReadonlySet<string>;
 }
+
+/** Those of each party's flows, with exactly the cluster's ephemeral ports and with AWS's usual ones too. */
+const OF_FLOWS = new WeakMap<PlacedFirewall, Record<'exact' | 'usual', Map<PlacedParty, readonly Purpose[]>>>();
 
 export class AclPurposes {
   public readonly ends: readonly FlowEnd[];
@@ -57,46 +60,77 @@ export class AclPurposes {
     private readonly judged: JudgedAcl,
   ) {
     this.clusters = unique(judged.parties.map(({ cluster }) => cluster));
-    this.ends = endsBehindAcl(firewall, judged.parties);
-    this.purposes = [
-      ...[...groupBy(this.ends, ({ far }) => far)].flatMap(([far, ends]) => this.purposesOfFlows(far, ends)),
-      ...this.purposesBesideFlows(),
-    ];
+    this.ends = judged.parties.flatMap((party) => endsBehindAcl(firewall, party));
+    this.purposes = [...judged.parties.flatMap((party) => this.purposesAt(party)), ...this.purposesBesideFlows()];
   }
 
   public isForReplies(entry: Entry): boolean {
     return this.clusters.some(({ ephemeralPorts }) => isForReplies(entry, ephemeralPorts));
   }
 
+  /** What the entry lets pass without a purpose. It lets nothing pass that an earlier entry denies for certain. */
   public unexplainedPart(entry: Entry): PacketSet[] {
-    const { direction, peer } = entry;
-    const isReplyEntry = this.isForReplies(entry);
-    const fitting = this.purposes.filter(
-      (purpose) =>
-        purpose.direction === direction &&
-        purpose.rangeKey === (purpose.rangeKey && peer.name.key) &&
-        (isReplyEntry || !purpose.isPortReply) &&
-        !(purpose.isVague && isWorldwide(peer.cidr)),
-    );
-    return blockedPart(packetSetOf(entry), fitting);
+    const denied = this.denialsBefore(entry).filter(({ uncertainty, peer }) => !uncertainty && peer.cidr);
+    const fitting = this.purposesFor(entry).filter(({ guessed }) => !guessed || !isWorldwide(entry.peer.cidr));
+    return blockedPart(packetSetOf(entry), [...denied.map(packetSetOf), ...fitting]);
   }
 
-  private purposesOfFlows(far: PlacedParty, ends: readonly FlowEnd[]): Purpose[] {
-    if (far.isPlaced && isNobody(far)) return [];
-    const guessed = (this.firewall.guesses.peers.get(far) ?? []).flatMap(({ cidr }) => cidr ?? []);
-    const all = far.isPlaced
-      ? possibleAddressesOf(this.firewall.inventory, far)
-      : addressesOf([...guessed, ...defaultRangesOf(far)]);
-    const isVague = far.isPlaced && hasNoKnownRange(far);
-    return FAMILIES.flatMap((family) => {
-      const needs = distinctNeeds(ends, family, this.replyPortsOf(far.cluster));
-      const addresses = addressesInFamily(all, family);
-      const unresolved = far.unresolvedRanges.filter((range) => range.family === family);
-      return needs.flatMap(({ need }) => [
-        { ...purposeOf(need, addresses), isVague },
-        ...unresolved.map(({ name }) => ({ ...purposeOf(need, EVERYWHERE), rangeKey: name.key })),
-      ]);
-    });
+  public denialsBefore({ direction, ruleNumber }: Entry): Entry[] {
+    return this.judged.acl.rules.filter(
+      (each) => !each.allows && each.direction === direction && each.ruleNumber < ruleNumber,
+    );
+  }
+
+  /** The omitted party whose replies would explain `rest`, if it really is where the rules suggest. */
+  public guessedSenderOf(entry: Entry, rest: readonly PacketSet[]): PlacedParty | undefined {
+    const replies = this.purposesFor(entry).filter(({ guessed, isPortReply }) => guessed && isPortReply);
+    const explains = (some: readonly Purpose[]): boolean => rest.every((set) => blockedPart(set, some).length === 0);
+    return [...groupBy(replies, ({ guessed }) => guessed)].find(([, own]) => explains(own))?.[0];
+  }
+
+  private purposesFor(entry: Entry): Purpose[] {
+    const { direction, peer } = entry;
+    const [isReplyEntry, isToWorld] = [this.isForReplies(entry), isWorldwide(peer.cidr)];
+    return this.purposes.filter(
+      (purpose) =>
+        purpose.direction === direction &&
+        (purpose.rangeKeys?.has(peer.name.key) ?? true) &&
+        (isReplyEntry || !purpose.isPortReply) &&
+        !(purpose.isVague && isToWorld),
+    );
+  }
+
+  private purposesAt(party: PlacedParty): readonly Purpose[] {
+    const known = OF_FLOWS.get(this.firewall) ?? { exact: new Map(), usual: new Map() };
+    OF_FLOWS.set(this.firewall, known);
+    const byParty = this.judged.owners.length > 0 ? known.exact : known.usual;
+    const purposes: readonly Purpose[] =
+      byParty.get(party) ??
+      [...groupBy(endsBehindAcl(this.firewall, party), ({ far }) => far)].flatMap(([far, ends]) =>
+        this.purposesOfFlows(far, ends),
+      );
+    byParty.set(party, purposes);
+    return purposes;
+  }
+
+  private purposesOfFlows(party: PlacedParty, ends: readonly FlowEnd[]): Purpose[] {
+    const purposesWith = ({ family, addresses, isVague, unresolved }: FarEnd, isGuess = false): Purpose[] => {
+      const needs = ends.flatMap((end) =>
+        this.replyPortsOf(party.cluster).flatMap((ports) => needsOfEnd(end, family, ports)),
+      );
+      const rangeKeys = unresolved && new Set(unresolved.map(({ name }) => name.key));
+      return uniqueBy(needs, (need) => `${need.direction} ${need.isReply} ${trafficKey(need.traffic)}`).map((need) => {
+        const isWeb = !need.isReply && WEB.some((web) => covers(web, need.traffic));
+        const guessed = isGuess && need.direction === 'in' && !isWeb ? party : undefined;
+        return { ...purposeOf(need, rangeKeys ? EVERYWHERE : addresses), isVague, rangeKeys, guessed };
+      });
+    };
+    if (party.isPlaced) return farEndsOf(this.firewall.inventory, party).flatMap((far) => purposesWith(far));
+    const guesses = (this.firewall.guesses.peers.get(party) ?? []).flatMap(({ cidr }) => cidr ?? []);
+    return [
+      ...farEndsAt(defaultRangesOf(party)).flatMap((far) => purposesWith(far)),
+      ...farEndsAt(guesses).flatMap((far) => purposesWith(far, true)),
+    ];
   }
 
   /** Path MTU, open outbound with its replies, and the subnet's own range, for which an entry does nothing. */
@@ -133,4 +167,8 @@ export class AclPurposes {
 
 function purposeOf({ direction, traffic, isReply }: AclNeed, addresses: Addresses): Purpose {
   return { direction, packets: packetsOf(traffic), addresses, isPortReply: isReply && hasPorts(traffic) };
+}
+
+function farEndsAt(ranges: readonly Cidr[]): FarEnd[] {
+  return [...groupBy(ranges, ({ family }) => family)].map(([family, own]) => ({ family, addresses: addressesOf(own) }));
 }

@@ -4,7 +4,7 @@ import type { UnnumberedEntry } from './merge';
 import { fingerprint } from '../identity';
 import type { AclEntry } from '../types';
 
-const HIGHEST_RULE_NUMBER = 32766;
+export const HIGHEST_RULE_NUMBER = 32766;
 
 /**
  * Gives each entry a rule number from a hash of its content, so that adding or removing one renumbers no other. Every
