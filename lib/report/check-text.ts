@@ -12,6 +12,7 @@ import { Labels } from './labels';
 import { notesOf } from './notes';
 import type { FindingText } from './phrases';
 import { impactOf, rankOf } from './reach';
+import { snippetParagraphs } from './snippets';
 
 const COLOURS: Record<Severity, Style> = { 'open-to-world': 'red', missing: 'red', excess: 'yellow', unknown: 'cyan' };
 
@@ -48,6 +49,7 @@ export function textReport(verdict: Verdict, paint: Paint = PLAIN): string {
     ...(judgements.at(-1)?.firewall.clusters ?? []).map((cluster) => describeCluster(cluster, labels)),
     ...sections,
     section('Accepted', 'green', acceptedItems, paint),
+    ...snippetParagraphs(verdict, paint),
     [paint(total, findings.length > 0 ? 'bold' : 'green'), ...notesOf(verdict).map(oneLine)].join('\n'),
   ]
     .filter(Boolean)

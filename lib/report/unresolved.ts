@@ -1,5 +1,5 @@
 // What would settle a value or a condition. That depends on the kind of file, and only some take --parameter.
-import { type Field, isMapping } from '../files/field';
+import type { Field } from '../files/field';
 import { formatOf } from '../inventory/read-inventory';
 import { settingsFor } from '../inventory/readers/cloudformation';
 import type { Gap } from '../inventory/uncertainty';
@@ -17,7 +17,9 @@ export function howToSettle(gap: Gap, at: Field): string {
     case 'condition':
       return gap.parameters?.length
         ? `${howToGive(gap.parameters)} to settle the condition, or ${CHECK_DEPLOYED}.`
-        : howToSettleCondition(gap.name, at.document);
+        : `No parameter settles the condition, so ${CHECK_DEPLOYED}.`;
+    case 'nestedStack':
+      return `Add the nested stack's template, or ${CHECK_DEPLOYED}.`;
     case 'unresolvedValue':
     case 'unresolvedRules':
       return howToResolve(gap.name, at);
@@ -65,20 +67,6 @@ export function howToResolve(value: string | undefined, { document }: Field): st
     case undefined:
       return `Give the value with --parameter NAME=VALUE, or ${CHECK_DEPLOYED}.`;
   }
-}
-
-function howToSettleCondition(name: string, template: Field): string {
-  const conditions = formatOf(template) === 'template' ? template.get('Conditions').value : undefined;
-  // A set's loop takes in what is added on the way: conditions that this one refers to.
-  const words = new Set([name]);
-  for (const word of words) {
-    const definition = isMapping(conditions) && Object.keys(conditions).includes(word) ? conditions[word] : '';
-    for (const inner of JSON.stringify(definition ?? '').match(/[\w:.-]+/g) ?? []) words.add(inner);
-  }
-  const parameters = conditions === undefined ? [] : openParameters([...words], template);
-  return parameters.length > 0
-    ? `${howToGive(parameters)} to settle the condition, or ${CHECK_DEPLOYED}.`
-    : `No parameter settles the condition, so ${CHECK_DEPLOYED}.`;
 }
 
 /** The parameters among the words: those without a usable default, or else all. */

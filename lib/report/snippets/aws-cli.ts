@@ -1,0 +1,46 @@
+// The rules to add, as commands of the AWS CLI.
+import type { NewRule } from '../../analyze/finding';
+import { hasPorts, isIcmp, protocolNumber } from '../../model/traffic';
+import { descriptionOf, isIpv6, type Snippet } from './snippet';
+
+export function commandFor(rule: NewRule): Snippet {
+  const words = rule.ruleNumber === undefined ? authorize(rule) : createEntry(rule);
+  return {
+    place: 'To add the rules, run this, or make the same change in the code that manages them:',
+    lines: [`  aws ec2 ${words.map(shellWord).join(' ')}`],
+    notes: [],
+  };
+}
+
+function authorize(rule: NewRule): string[] {
+  const { on, direction, traffic, peer } = rule;
+  const [list, key] = {
+    range: isIpv6(rule) ? ['Ipv6Ranges', 'CidrIpv6'] : ['IpRanges', 'CidrIp'],
+    group: ['UserIdGroupPairs', 'GroupId'],
+    prefixList: ['PrefixListIds', 'PrefixListId'],
+  }[peer.kind];
+  const permission = {
+    IpProtocol: traffic.protocol,
+    FromPort: traffic.fromPort,
+    ToPort: traffic.toPort,
+    [list]: [{ [key]: peer.name.isResolved ? peer.name.key : `<${peer.name.text}>`, Description: descriptionOf(rule) }],
+  };
+  const command = `authorize-security-group-${direction === 'in' ? 'ingress' : 'egress'}`;
+  return [command, '--group-id', on.name.key, '--ip-permissions', JSON.stringify([permission])];
+}
+
+function createEntry(rule: NewRule): string[] {
+  const { on, direction, traffic, peer, ruleNumber } = rule;
+  const { fromPort, toPort } = traffic;
+  return [
+    ...['create-network-acl-entry', '--network-acl-id', on.name.key, direction === 'in' ? '--ingress' : '--egress'],
+    ...['--rule-number', String(ruleNumber), '--rule-action', 'allow', '--protocol', String(protocolNumber(traffic))],
+    ...(hasPorts(traffic) ? ['--port-range', `From=${fromPort},To=${toPort}`] : []),
+    ...(isIcmp(traffic) ? ['--icmp-type-code', `Type=${fromPort},Code=${toPort}`] : []),
+    ...[isIpv6(rule) ? '--ipv6-cidr-block' : '--cidr-block', peer.name.text],
+  ];
+}
+
+function shellWord(text: string): string {
+  return /^[\w.,:/=-]+$/.test(text) ? text : `'${text.replace(/'/g, "'\\''")}'`;
+}

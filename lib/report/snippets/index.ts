@@ -1,0 +1,93 @@
+// The rules to add, ready to paste into the file that was checked.
+import type { Verdict } from '../../analyze/check';
+import type { Finding, NewRule } from '../../analyze/finding';
+import { isWorldwide } from '../../analyze/packets';
+import { isMadeByConstruct } from '../../analyze/placing/tagged-groups';
+import { FileValue } from '../../files/file-value';
+import { type Inventory, type Resource, SecurityGroup } from '../../inventory/inventory';
+import { formatOf } from '../../inventory/read-inventory';
+import { groupBy, unique, uniqueBy } from '../../model/collections';
+import { oneLine } from '../../model/plain-text';
+import { describeTraffic, ruleKey } from '../../model/traffic';
+import type { Paint } from '../colour';
+import { newRulesOf } from '../finding-parts';
+import { labelOfResource } from '../labels';
+import { commandFor } from './aws-cli';
+import { TemplateWriter } from './cloudformation';
+import type { Snippet } from './snippet';
+import { TerraformWriter } from './terraform';
+
+/** One paragraph for each place to paste into. */
+export function snippetParagraphs({ judgements, findings }: Verdict, paint: Paint): string[] {
+  const reported = new Set(findings);
+  const snippets = judgements.flatMap((judgement) =>
+    snippetsFor(
+      judgement.findings.filter((finding) => reported.has(finding)),
+      judgement.firewall.inventory,
+    ),
+  );
+  return [...groupBy(snippets, ({ place }) => place)].map(([place, alike]) => {
+    const notes = unique(alike.flatMap((snippet) => snippet.notes)).map(oneLine);
+    const code = alike.flatMap(({ lines }) => lines).map((line) => /^ */.exec(line)?.[0] + oneLine(line));
+    return [[paint(oneLine(place), 'bold'), ...notes], code]
+      .filter(({ length }) => length > 0)
+      .map((lines) => lines.join('\n'))
+      .join('\n\n');
+  });
+}
+
+function snippetsFor(findings: readonly Finding[], inventory: Inventory): Snippet[] {
+  const rules = uniqueBy(
+    findings.flatMap(newRulesOf),
+    ({ on, direction, traffic, peer }) => `${on.name.key} ${ruleKey(direction, traffic, peer.name.key)}`,
+  );
+  const ofApps = new Set(findings.filter(isOfApp).flatMap(newRulesOf));
+  let template: TemplateWriter | undefined;
+  let terraform: TerraformWriter | undefined;
+  const write = (rule: NewRule): Snippet => {
+    const format = formatOf(rule.on.at.document);
+    const isConstructs = ofApps.has(rule) || (rule.on instanceof SecurityGroup && isMadeByConstruct(rule.on));
+    if (format === 'dump') return withNote(commandFor(rule), isConstructs && constructNote(rule.on));
+    if (isConstructs) return { place: 'Do not add the rules by hand.', lines: [], notes: [constructNote(rule.on)] };
+    const writer =
+      format === 'template'
+        ? (template ??= new TemplateWriter(inventory))
+        : (terraform ??= new TerraformWriter(inventory, rules));
+    return withNote(
+      writer.write(rule),
+      isSynthesized(rule.on) && 'An app wrote that file, so make the change in the app.',
+    );
+  };
+  return rules.map((rule) => withNote(write(rule), worldNote(rule)));
+}
+
+/** Whether the cluster is from the firewall file that an app's synthesis wrote. */
+function isOfApp({ parties }: Finding): boolean {
+  return parties.some(
+    ({ cluster: { origin } }) => origin instanceof FileValue && origin.field.document.hasAny('stack'),
+  );
+}
+
+function isSynthesized({ at }: Resource): boolean {
+  return ['Metadata', '//'].some((key) => at.hasAny(key) && at.get(key).hasAny('aws:cdk:path', 'metadata'));
+}
+
+function constructNote(on: Resource): string {
+  return (
+    `A construct writes the rules of ${labelOfResource(on)}. Give it the same parties and options as this check, look ` +
+    'for code or people that change its rules, and deploy the app again.'
+  );
+}
+
+function worldNote({ on, direction, traffic, peer }: NewRule): string | false {
+  return (
+    on instanceof SecurityGroup &&
+    direction === 'in' &&
+    isWorldwide(peer.cidr) &&
+    `This opens ${describeTraffic(traffic)} to anyone, because a party is given as ${peer.name.text}. If it is not everyone, narrow the party instead.`
+  );
+}
+
+function withNote(snippet: Snippet, note: string | false): Snippet {
+  return note ? { ...snippet, notes: [...snippet.notes, note] } : snippet;
+}
