@@ -14,7 +14,7 @@ import { fail } from '../model/errors';
 import type { Firewall } from '../model/firewall';
 import type { Setting } from '../model/matrix';
 import { firewallFileOf } from '../report/discovery-file';
-import { askIfUndecided } from '../report/discovery-text';
+import { askIfUndecided } from '../report/discovery-questions';
 import { failToPlace } from '../report/placement-errors';
 import { type FirewallArguments, firewallOfPlatform } from './firewall-options';
 
@@ -38,8 +38,9 @@ export function guessFirewall(
   acceptFiles: readonly FirewallFile[] = [],
 ): Guessed {
   const finder = new NameFinder(inventory, variables);
-  const discovery = discover(inventory, platform === undefined ? {} : answersOf(args, platform, finder));
-  askIfUndecided(args.command, discovery);
+  const answers = platform === undefined ? {} : answersOf(args, platform, finder);
+  const discovery = discover(inventory, answers);
+  askIfUndecided(args.command, discovery, inventory, answers.platform);
   const text = firewallFileOf(discovery, inventory);
   const [document] = parseDocuments({ name: 'the guessed firewall file', text });
   const files = [openFirewallFile(document), ...acceptFiles];

@@ -4,7 +4,6 @@ import type { SecurityGroup } from '../inventory/inventory';
 import { unique } from '../model/collections';
 import { type ChosenTable, partiesOfKind } from '../model/table';
 import { covers } from '../model/traffic';
-import { stemOf } from './clues';
 import type { Evidence } from './discovery';
 import type { GroupSets } from './fit';
 import { type Link, linksOf, neighboursOf } from './neighbours';
@@ -79,7 +78,7 @@ export function findBalancers(
   const byAddress = unnamed.flatMap((group) => {
     const links = onwardOf(api).filter((link) => takes(group, link) && isAdmitted(link));
     // Many balancers take HTTPS, so there its name has to agree too.
-    const isOwn = links.some((link) => !isWeb(link)) || own.some((each) => stemOf(group).includes(stemOf(each) || ' '));
+    const isOwn = links.some((link) => !isWeb(link)) || own.some((each) => survey.stemOf(group).includes(survey.stemOf(each) || ' '));
     const evidence = [
       survey.asBalancer(group) ?? [],
       { type: 'ports', traffics: links.map(({ flow }) => flow) } as const,

@@ -1,13 +1,13 @@
 // Finds the clusters of an inventory. It changes nothing, and gives each guess with its evidence.
 import { PLATFORMS } from '../catalog';
 import type { Inventory, SecurityGroup } from '../inventory/inventory';
-import { groupBy, unique } from '../model/collections';
-import { stemOf } from './clues';
+import { unique } from '../model/collections';
 import type { Answers, Discovery, FoundCluster, Question } from './discovery';
 import { describeCluster } from './found-cluster';
 import { partition } from './partition';
 import { bestPlatforms, type Candidate } from './platform';
 import { poolsOf } from './pools';
+import { straysOf } from './strays';
 import { Survey } from './survey';
 
 const LONGEST_NAME = 40;
@@ -17,7 +17,7 @@ export function discover(inventory: Inventory, answers: Answers = {}): Discovery
   const answered = unique([...(answers.roles?.values() ?? [])].flat());
   const parts = partition(survey, answered);
   const candidates = candidatesOf(survey, parts, answers);
-  const balancersOf = unnamedBalancers(survey, parts);
+  const strays = straysOf(survey, parts);
 
   const clusters: FoundCluster[] = [];
   const questions: Question[] = [];
@@ -29,10 +29,10 @@ export function discover(inventory: Inventory, answers: Answers = {}): Discovery
     if (rivals.length > 0)
       questions.push({ type: 'platform', groups, candidates: candidates[at].map(({ product }) => product.name) });
     else if (undecided.length > 0)
-      questions.push({ type: 'roles', groups, name, platform: PLATFORMS[name], undecided });
+      questions.push({ type: 'roles', groups, name, platform: PLATFORMS[name], undecided, candidates: roleChoicesOf(best) });
     else
       clusters.push({
-        ...describeCluster(survey, best, balancersOf(groups)),
+        ...describeCluster(survey, best, strays[at]),
         name: nameOf(survey, groups, name, names),
       });
   });
@@ -42,7 +42,7 @@ export function discover(inventory: Inventory, answers: Answers = {}): Discovery
     ...clusters.flatMap(({ parties }) => [...parties.values()].flatMap(({ value }) => value.groupSets.flat())),
   ]);
   const otherGroups = inventory.groups.all.filter((group) => group.isDescribed && !placed.has(group));
-  return { clusters, questions, otherGroups, unreadCount: otherGroups.filter((each) => !survey.wasRead(each)).length };
+  return { clusters, questions, otherGroups };
 }
 
 /** Among several clusters, the user's platform is for those that may have it, or for all if none seems to. */
@@ -65,28 +65,12 @@ function candidatesOf(survey: Survey, parts: readonly SecurityGroup[][], answers
   return parts.map((groups, at) => (isLeft(at) ? unaided[at] : rank(groups, answers)));
 }
 
-/** The load balancers that no cluster's rule names, and that have a cluster's tag or share a VPC with it alone. */
-function unnamedBalancers(
-  survey: Survey,
-  parts: readonly SecurityGroup[][],
-): (groups: readonly SecurityGroup[]) => SecurityGroup[] {
-  const named = new Set(parts.flat().flatMap((group) => [group, ...survey.sourcesOf(group)]));
-  const balancers = survey.inventory.groups.all.filter(
-    (group) => group.isDescribed && !named.has(group) && survey.asBalancer(group),
-  );
-  const vpcOf = ({ vpc }: SecurityGroup): string => (vpc?.isResolved ? vpc.key : '');
-  const [byVpc, partsByVpc] = [groupBy(balancers, vpcOf), groupBy(parts, ([first]) => vpcOf(first))];
-  return (groups) =>
-    (byVpc.get(vpcOf(groups[0])) ?? []).filter((balancer) => {
-      const name = survey.clusterNameOf(balancer);
-      if (name !== undefined) return groups.some((group) => survey.clusterNameOf(group) === name);
-      const isAlone = partsByVpc.get(vpcOf(balancer))?.length === 1;
-      return isAlone || groups.some((group) => stemOf(balancer).startsWith(stemOf(group) || ' '));
-    });
+function roleChoicesOf({ assignment: { sets, rivals } }: Candidate): Map<string, SecurityGroup[]>[] {
+  return [sets, ...rivals].map((each) => new Map([...each].map(([role, some]) => [role, unique(some.flat())])));
 }
 
 function nameOf(survey: Survey, groups: readonly SecurityGroup[], platform: string, taken: Set<string>): string {
-  const [stem, ...otherStems] = unique(groups.map(stemOf));
+  const [stem, ...otherStems] = unique(groups.map((group) => survey.stemOf(group)));
   const given = groups.map((group) => survey.clusterNameOf(group)).find(Boolean) ?? (otherStems.length > 0 ? '' : stem);
   const plain =
     given

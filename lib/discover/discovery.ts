@@ -10,8 +10,6 @@ export interface Discovery {
   readonly questions: readonly Question[];
   /** The groups that belong to none of them. */
   readonly otherGroups: readonly SecurityGroup[];
-  /** How many of those were passed over for their names and tags, without a look at their rules. */
-  readonly unreadCount: number;
 }
 
 /** What the user has said already. */
@@ -40,7 +38,7 @@ export type Evidence =
   | { readonly type: 'shared'; readonly on: SecurityGroup }
   /** The rules fit the tables of all these versions equally. */
   | { readonly type: 'versions'; readonly versions: readonly string[] }
-  | { readonly type: 'flag' | 'default' | 'noOtherPlatform' | 'notSeen' | 'onlyThroughBalancer' };
+  | { readonly type: 'flag' | 'default' | 'noOtherPlatform' | 'notSeen' | 'onlyHttps' | 'onlyThroughBalancer' };
 
 export interface FoundCluster {
   /** Fit for a key of the file's `clusters`, and unique. */
@@ -86,5 +84,7 @@ export type Question = { readonly groups: readonly SecurityGroup[] } & (
       readonly name: string;
       readonly platform: Platform;
       readonly undecided: readonly SecurityGroup[];
+      /** Each has the groups of every role, and they fit equally. */
+      readonly candidates: readonly ReadonlyMap<string, readonly SecurityGroup[]>[];
     }
 );

@@ -73,13 +73,14 @@ export class Fitter {
     return { score: sum(this.openings.map(worthOf)) - BLOCKED_COST * sum(blocked), known, described };
   }
 
-  /** A range is taken to hold the nodes if it can. */
-  private passes(flow: ClusterFlow): boolean {
+  /** A range is taken to hold the nodes if it can. A wide rule for the world is a fault, and would fit any table. */
+  public passes(flow: ClusterFlow): boolean {
     const key = `${flow.source} ${flow.destination} ${trafficKey(flow)}`;
     const allows = (to: readonly SecurityGroup[], from: readonly SecurityGroup[]): boolean => {
       const holds = ({ peer: { kind, name, cidr } }: Rule): boolean =>
         kind === 'group' ? from.some((group) => name.mayBe(group.name)) : !cidr || isPrivate(cidr);
-      return allowAll(to.flatMap(inboundOf).filter(holds), flow);
+      const rules = to.flatMap(inboundOf).filter((rule) => !isOpenToWorld(rule) || isAbout(rule, flow));
+      return allowAll(rules.filter(holds), flow);
     };
     const setsOf = (role: string): readonly (readonly SecurityGroup[])[] => this.sets.get(role) ?? [];
     const passes =

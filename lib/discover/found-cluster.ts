@@ -8,6 +8,7 @@ import { groupBy, unique } from '../model/collections';
 import { CommonHosts } from '../model/hosts';
 import type { OptionValue, Setting } from '../model/matrix';
 import { type ChosenTable, partiesOfKind } from '../model/table';
+import { findAddOns } from './add-ons';
 import { findBalancers } from './balancers';
 import { type Evidence, type FoundCluster, type Guess, type Hosts, NOBODY } from './discovery';
 import { Fitter, type GroupSets } from './fit';
@@ -16,24 +17,24 @@ import { findOutsiders, type Outsiders } from './outsiders';
 import type { Candidate } from './platform';
 import { type Assignment, isShared } from './roles';
 import { PLUGIN_OPTION } from './signs';
+import type { Strays } from './strays';
 import type { Survey } from './survey';
 import { type Options, optionsInForce, type Product, tableOf } from './tables';
 
-/** `unnamedBalancers` may be in front of it, although its rules do not name them. */
 export function describeCluster(
   survey: Survey,
   candidate: Candidate,
-  unnamedBalancers: readonly SecurityGroup[],
+  strays: Strays,
 ): Omit<FoundCluster, 'name'> {
   const { product, assignment, version, evidence } = candidate;
   const options = optionsOf(candidate);
   const values: Options = new Map([...options].map(([name, { value }]) => [name, value]));
   const table = tableOf(product, values);
-  const parties = new Map(table.platform.roles.map((role) => [role, roleOf(survey, assignment, role)]));
+  const parties = new Map(table.platform.roles.map((role) => [role, withExposed(roleOf(survey, assignment, role), strays.exposed)]));
   const roleSets = [...parties].filter(([role]) => assignment.sets.has(role));
   const sets = new Map(roleSets.map(([role, { value }]) => [role, value.groupSets]));
 
-  const balancers = findBalancers(survey, table, sets, unnamedBalancers);
+  const balancers = findBalancers(survey, table, sets, strays.balancers);
   for (const [party, same] of groupBy(balancers, (each) => each.party)) {
     const groupSets = same.map(({ group }) => [group]);
     sets.set(party, groupSets);
@@ -76,7 +77,7 @@ function optionsOf({ product, assignment, values, given }: Candidate): Map<strin
   const options = new Map(
     [...values].map(([name, value]) => [name, { value, evidence: search.evidenceFor(values, name) } as Guess<Setting>]),
   );
-  const addOns = search.addOns(tableOf(product, values));
+  const addOns = findAddOns(tableOf(product, values), assignment.sets);
   return new Map([...options, ...(addOns ? [[ADD_ONS_OPTION, addOns] as const] : []), ...given]);
 }
 
@@ -127,6 +128,14 @@ function roleOf(survey: Survey, { roles, sets }: Assignment, role: string): Gues
   return {
     value: { ...NOBODY, groupSets, subnets: groupSets.every(isSeen) ? subnetsOf(survey, machines) : [] },
     evidence: [...evidence, ...(carriers.length > 0 ? [{ type: 'machines', carriers } as const] : [])],
+  };
+}
+
+/** To pass over a group that the nodes may have would be to pass over its hole. */
+function withExposed({ value, evidence }: Guess<Hosts>, exposed: readonly SecurityGroup[]): Guess<Hosts> {
+  return {
+    value: { ...value, groupSets: value.groupSets.map((set) => [...set, ...exposed]) },
+    evidence: [...evidence, ...exposed.map((on) => ({ type: 'shared', on }) as const)],
   };
 }
 

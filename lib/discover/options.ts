@@ -2,17 +2,16 @@
 // so that a blocked flow stays missing, and a rule that is too wide stays excess.
 import { HTTPS, HTTPS_PORT } from '../catalog/common';
 import type { Rule } from '../inventory/inventory';
-import { ADD_ONS_OPTION } from '../model/add-on';
-import { groupBy, unique } from '../model/collections';
+import { unique } from '../model/collections';
 import { type Option, type OptionValue, type Setting, valuesOf } from '../model/matrix';
-import { type ChosenTable, partiesOfKind } from '../model/table';
+import { partiesOfKind } from '../model/table';
 import { hasPorts } from '../model/traffic';
 import { wordsOf } from './clues';
-import type { Evidence, Guess } from './discovery';
+import type { Evidence } from './discovery';
 import { type Fit, Fitter, type GroupSets } from './fit';
-import { API_TRAFFIC, inboundOf, isAbout, isDescribedAs, isOpenToWorld, likeness } from './ports';
+import { API_TRAFFIC, inboundOf, isAbout, isDescribedAs, isOpenToWorld } from './ports';
 import { ROUNDING } from './roles';
-import { API_PORT_OPTION, PLUGIN_OPTION, ROLES_OF_KIND } from './signs';
+import { API_PORT_OPTION, PLUGIN_OPTION, RISKY_OPTIONS, ROLES_OF_KIND } from './signs';
 import { type Options, optionsInForce, type Product, settled, tableOf } from './tables';
 
 /** Of two tables that fit alike, the one with fewer options set is the likelier. */
@@ -60,24 +59,6 @@ export class OptionSearch {
     return [traffics.length > 0 ? { type: 'ports', traffics } : { type: 'default' }];
   }
 
-  /** An add-on shares its ports with much else, so it counts only where a rule's description names it. */
-  public addOns(table: ChosenTable): Guess<OptionValue[]> | undefined {
-    const described = this.rules.filter(({ description }) => description);
-    if (described.length === 0) return undefined;
-    const open = described.filter((rule) => !table.flows.some((flow) => likeness(rule, flow) >= 1));
-    const flows = open.length > 0 ? table.disabledFlows().filter(({ isTunnelled }) => !isTunnelled) : [];
-    const uses = [...groupBy(flows, ({ needs }) => needs[ADD_ONS_OPTION])].flatMap(([addOn, ofAddOn]) => {
-      if (addOn === undefined) return [];
-      const names = (rule: Rule): boolean =>
-        ` ${wordsOf(String(rule.description))} `.includes(` ${wordsOf(String(addOn))} `);
-      const isFor = (rule: Rule): boolean =>
-        ofAddOn.some((flow) => likeness(rule, flow) >= 1 && (isDescribedAs(rule, flow) || names(rule)));
-      return open.filter(isFor).map(({ traffic }) => ({ addOn, traffic }));
-    });
-    const evidence: Evidence[] = [{ type: 'ports', traffics: uses.map(({ traffic }) => traffic) }];
-    return uses.length > 0 ? { value: unique(uses.map(({ addOn }) => addOn)), evidence } : undefined;
-  }
-
   /** Takes the best change for as long as there is one. A change brings the best values of the options under it. */
   private improve(from: Trial, isSearched: (option: Option) => boolean): Trial {
     const changes = [...optionsInForce(this.product.edition, from.values).values()]
@@ -90,7 +71,7 @@ export class OptionSearch {
           ),
       )
       .filter((next) => next.score > from.score + ROUNDING && gainedRules(next, from).length > 0)
-      .filter(({ values }) => this.hasItsPods(values));
+      .filter((next) => this.hasItsPods(next.values) && !isRash(next, from));
     // Of equals the last counts: Canal is listed before the Flannel that it is made of.
     const best = changes.reduce((a, b) => (b.score > a.score - ROUNDING ? b : a), from);
     return best === from ? from : this.improve(best, isSearched);
@@ -145,6 +126,12 @@ export class OptionSearch {
       rules.some((rule) => isAbout(rule, HTTPS._traffic) && isFromWorkers(rule))
     );
   }
+}
+
+/** Only a construct's own description of a rule shows a risky option. */
+function isRash(next: Trial, from: Trial): boolean {
+  const isRisky = RISKY_OPTIONS.some((name) => next.values.get(name) === true && from.values.get(name) !== true);
+  return isRisky && !gainedRules(next, from).some((rule) => next.described.has(rule));
 }
 
 function gainedRules(next: Fit, from: Fit): Rule[] {

@@ -9,7 +9,7 @@ import { API_CLIENTS } from './balancers';
 import type { FoundCluster, PartialFlow } from './discovery';
 import type { GroupSets } from './fit';
 import { isKnownToBeNarrow, type Link, linksOf, type Neighbour, neighboursOf } from './neighbours';
-import { inboundOf, isAbout, WEB_TRAFFIC } from './ports';
+import { inboundOf, isAbout, NODE_TRAFFIC, WEB_TRAFFIC } from './ports';
 import { ROLES_OF_KIND } from './signs';
 import type { Survey } from './survey';
 
@@ -147,7 +147,8 @@ class OutsiderSearch {
     const parts = links.flatMap((link) =>
       neighbour
         .rulesFor(link)
-        .filter((rule) => !explained.has(rule))
+        // A stray rule for the kubelet or etcd is worth a finding.
+        .filter((rule) => !explained.has(rule) && !isAbout(rule, ...NODE_TRAFFIC))
         .map((rule) => {
           const { protocol, fromPort, toPort } = covers(link.flow, rule.traffic) ? rule.traffic : link.flow;
           return { link, rule, traffic: trafficOf(protocol, fromPort, toPort) };

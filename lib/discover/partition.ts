@@ -3,7 +3,6 @@ import { KUBELET } from '../catalog/common';
 import type { Rule, SecurityGroup } from '../inventory/inventory';
 import { groupBy, unique } from '../model/collections';
 import { covers } from '../model/traffic';
-import { stemOf } from './clues';
 import { API_TRAFFIC, inboundOf, isAbout, NODE_TRAFFIC } from './ports';
 import { isControl, type Survey } from './survey';
 
@@ -33,7 +32,7 @@ export function partition(survey: Survey, together: readonly SecurityGroup[]): S
   const joinBy = (some: readonly SecurityGroup[], keyOf: (group: SecurityGroup) => string, how: Strength): void => {
     for (const [key, same] of groupBy(some, keyOf)) if (key !== '') parts.joinAll(same, how);
   };
-  const stemIn = (group: SecurityGroup): string => stemOf(group) && `${placeOf(group)} ${stemOf(group)}`;
+  const stemIn = (group: SecurityGroup): string => survey.stemOf(group) && `${placeOf(group)} ${survey.stemOf(group)}`;
   const joinByRules = (isLink: (rule: Rule, group: SecurityGroup) => boolean, how: Strength): void => {
     for (const group of groups)
       for (const rule of inboundOf(group)) {

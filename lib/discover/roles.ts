@@ -6,6 +6,7 @@ import type { ChosenTable } from '../model/table';
 import { wordsOf } from './clues';
 import { Fitter, type GroupSets, sum } from './fit';
 import type { Pool } from './pools';
+import { inboundOf } from './ports';
 import { EKS_GROUP_TAG, type Kind, MANAGED_KINDS, MANAGED_PLATFORMS, ROLES_OF_KIND } from './signs';
 import { isControl } from './survey';
 
@@ -15,6 +16,8 @@ export interface Assignment {
   readonly score: number;
   /** The pools that would fit as well with other roles. */
   readonly undecided: readonly Pool[];
+  /** The other assignments that fit as well. */
+  readonly rivals: readonly GroupSets[];
 }
 
 interface Choice {
@@ -47,7 +50,7 @@ export function assignRoles(name: string, table: ChosenTable, pools: readonly Po
   const rivals = others.filter(({ rank, sets }) => best.rank - rank < ROUNDING && keyOf(sets) !== keyOf(best.sets));
   const isOpen = (pool: Pool, at: number): boolean =>
     isTooOpen ? choices[at].length > 1 : rivals.some(({ roles }) => roles.get(pool) !== best.roles.get(pool));
-  return { ...best, undecided: pools.filter(isOpen) };
+  return { ...best, undecided: pools.filter(isOpen), rivals: uniqueBy(rivals.map(({ sets }) => sets), keyOf) };
 }
 
 /** A group without machines that has several roles is on their machines, beside their own groups. */
@@ -59,9 +62,12 @@ function groupSetsOf(roles: Assignment['roles']): GroupSets {
   return new Map(
     unique([...roles.values()].flat()).map((role) => {
       const pools = [...roles.keys()].filter((pool) => roles.get(pool)?.includes(role));
-      const shared = pools.filter((pool) => isShared(pool, roles)).flatMap(({ groups }) => groups);
+      const hasRules = ({ groups }: Pool): boolean => groups.some((group) => inboundOf(group).length > 0);
+      const alone = pools.filter((pool) => pool.machines.length === 0 && !isShared(pool, roles));
+      // A group that allows nothing only marks the machines that have the role's other groups.
+      const unseen = alone.some(hasRules) ? alone.filter(hasRules) : alone;
+      const shared = pools.filter((pool) => pool.machines.length === 0 && !unseen.includes(pool)).flatMap(({ groups }) => groups);
       const seen = pools.filter(({ machines }) => machines.length > 0).map(({ groups }) => groups);
-      const unseen = pools.filter((pool) => pool.machines.length === 0 && !isShared(pool, roles));
       // What machines are seen to have is not added to.
       const sets = [...seen, ...unseen.map(({ groups }) => [...groups, ...shared])];
       return [role, uniqueBy(sets.length > 0 ? sets : [shared], keyOfSet)];

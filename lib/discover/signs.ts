@@ -1,6 +1,11 @@
 // What installers and people call a cluster's groups and machines. This file is data only.
 import { HTTPS_PORT } from '../catalog/common';
+import { KONNECTIVITY } from '../catalog/platforms/k0s';
+import { MACHINE_CONFIG } from '../catalog/platforms/openshift/edition-4';
+import { SUPERVISOR } from '../catalog/platforms/rke2';
+import { TALOS_API, TRUSTD } from '../catalog/platforms/talos';
 import type { OptionValue } from '../model/matrix';
+import type { Ports } from '../model/ports';
 
 /**
  * What a group or a machine is for, on any platform. `node` may mean the workers or every node, and `shared` mostly
@@ -34,7 +39,8 @@ export const ROLES_OF_KIND: Partial<Record<Kind, readonly string[]>> = {
 
 /** Where AWS or Red Hat runs the control plane, it is no node, and "the cluster" means it. */
 export const MANAGED_KINDS: Partial<Record<Kind, Kind>> = { node: 'worker', shared: 'control' };
-export const MANAGED_PLATFORMS = ['eks', 'rosa'];
+export const MANAGED_KUBERNETES = 'eks';
+export const MANAGED_PLATFORMS = [MANAGED_KUBERNETES, 'rosa'];
 
 /** The table for a Kubernetes that has none of its own. */
 export const PLAIN_KUBERNETES = 'kubeadm';
@@ -53,6 +59,14 @@ export const PLATFORM_WORDS: Readonly<Record<string, RegExp>> = {
   rancher: /\brancher\b/,
   acm: /\b(rh)?acm (hub|spokes?)\b/,
   submariner: /\bsubmariner\b/,
+};
+
+/** No other platform has these, and none of these works without them. */
+export const OWN_PORTS: Readonly<Record<string, readonly Ports[]>> = {
+  rke2: [SUPERVISOR],
+  k0s: [KONNECTIVITY],
+  talos: [TALOS_API, TRUSTD],
+  openshift: MACHINE_CONFIG.ports,
 };
 
 /** Their ports are those of other platforms, or of any web service, so only a name or a tag suggests them. */
@@ -105,6 +119,9 @@ export const INSTALLERS: readonly Installer[] = [
   // Rancher's node driver.
   { platform: 'rancher-nodes', tag: /^rancher-nodes$/ },
 ];
+
+/** It would excuse every worker's way to etcd, so no port suggests it. */
+export const RISKY_OPTIONS = ['cniInEtcd'];
 
 /** Options that a rule's description may name, as in "Calico BGP". */
 export const PLUGIN_OPTION = 'cni';

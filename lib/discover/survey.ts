@@ -4,13 +4,10 @@ import type { Inventory, SecurityGroup } from '../inventory/inventory';
 import { canBeRole, type Machine, machinesOf } from '../inventory/machines';
 import { groupBy, unique } from '../model/collections';
 import { covers } from '../model/traffic';
-import { type Clues, cluesOfGroup, cluesOfMachine } from './clues';
+import { type Clues, cluesOfGroup, cluesOfMachine, stemOf } from './clues';
 import type { Evidence } from './discovery';
 import { API_TRAFFIC, inboundOf, isAbout, NODE_TRAFFIC } from './ports';
 import type { Kind } from './signs';
-
-/** Among more groups than this, the rules of one are read only if a name, a tag or another's rule points to it. */
-const MOST_GROUPS_TO_READ = 300;
 
 /** `node`: its rules or tags are those of a node's group. `named`: only its name suggests it, as `web-server` does. */
 export type Standing = 'node' | 'named' | 'none';
@@ -18,6 +15,8 @@ export type Standing = 'node' | 'named' | 'none';
 export class Survey {
   private readonly clues = new Map<SecurityGroup | Machine, Clues>();
   private readonly standings = new Map<SecurityGroup, Standing>();
+  private readonly stems = new Map<SecurityGroup, string>();
+  private readonly nodes = new Map<SecurityGroup, readonly Machine[]>();
   private readonly carrying: ReadonlyMap<string, readonly { readonly machine: Machine }[]>;
 
   public constructor(public readonly inventory: Inventory) {
@@ -27,30 +26,19 @@ export class Survey {
 
   /** The groups whose standing is not `none`. */
   public candidates(): SecurityGroup[] {
-    const { all } = this.inventory.groups;
-    const isCandidate = (group: SecurityGroup): boolean => this.standingOf(group) !== 'none';
-    if (all.length > MOST_GROUPS_TO_READ) {
-      const found = new Set(all.filter((group) => this.hasSign(group) && isCandidate(group)));
-      for (const group of found) for (const peer of this.sourcesOf(group)) if (isCandidate(peer)) found.add(peer);
-      if ([...found].some((group) => this.standingOf(group) === 'node')) return all.filter((group) => found.has(group));
-    }
-    return all.filter(isCandidate);
-  }
-
-  public wasRead(group: SecurityGroup): boolean {
-    return this.standings.has(group);
+    return this.inventory.groups.all.filter((group) => this.standingOf(group) !== 'none');
   }
 
   public standingOf(group: SecurityGroup): Standing {
-    const standing = this.standings.get(group) ?? this.judge(group);
-    this.standings.set(group, standing);
-    return standing;
+    return remembered(this.standings, group, () => this.judge(group));
+  }
+
+  public stemOf(group: SecurityGroup): string {
+    return remembered(this.stems, group, () => stemOf(group));
   }
 
   public cluesOf(subject: SecurityGroup | Machine): Clues {
-    const clues = this.clues.get(subject) ?? ('carrier' in subject ? cluesOfMachine(subject) : cluesOfGroup(subject));
-    this.clues.set(subject, clues);
-    return clues;
+    return remembered(this.clues, subject, () => ('carrier' in subject ? cluesOfMachine(subject) : cluesOfGroup(subject)));
   }
 
   /** Its own, and then those of its machines. */
@@ -70,8 +58,12 @@ export class Survey {
   }
 
   /** The machines that have the group, and that may be a cluster's. */
-  public nodesWith(group: SecurityGroup): Machine[] {
-    return this.machinesWith(group).filter((machine) => canBeRole(machine) && !isOutside(this.kindOf(machine)));
+  public nodesWith(group: SecurityGroup): readonly Machine[] {
+    return remembered(this.nodes, group, () => this.machinesWith(group).filter((machine) => canBeRole(machine) && !isOutside(this.kindOf(machine))));
+  }
+
+  public isCarried({ name }: SecurityGroup): boolean {
+    return this.carrying.has(name.key);
   }
 
   public groupsOf({ groups }: Machine): SecurityGroup[] {
@@ -95,10 +87,6 @@ export class Survey {
 
   private machinesWith({ name }: SecurityGroup): Machine[] {
     return (this.carrying.get(name.key) ?? []).map(({ machine }) => machine);
-  }
-
-  private hasSign(group: SecurityGroup): boolean {
-    return this.allCluesOf(group).some(({ role, kind, kubernetes }) => role ?? kubernetes ?? kind);
   }
 
   private judge(group: SecurityGroup): Standing {
@@ -127,4 +115,10 @@ export function isOutside(kind: Kind | undefined): boolean {
 
 export function isControl(kind: Kind | undefined): boolean {
   return kind === 'control' || kind === 'server' || kind === 'etcd';
+}
+
+function remembered<K, V>(known: Map<K, V>, key: K, workOut: () => V): V {
+  const value = known.get(key) ?? workOut();
+  known.set(key, value);
+  return value;
 }

@@ -10,11 +10,19 @@ const LONGEST_YAML = 64 * MEGABYTE;
 /** In characters, with one more for each value. */
 const MOST_ADDED_BY_ALIASES = 8 * MEGABYTE;
 
+const WIDEST_INDENT = 200;
+
 const WAY_OUT = 'Give valid JSON or YAML, whole.';
 
+interface Parsed {
+  /** The text that the values were read from. It has the lines of the file. */
+  readonly source: Source;
+  readonly values: unknown[];
+}
+
 /** The JSON values, or the YAML documents, that a file holds. There is at least one. */
-export function parseDocuments(source: Source): Field[] {
-  const values = parse(source);
+export function parseDocuments(given: Source): Field[] {
+  const { source, values } = parse(given);
   const roots = values.map((value, index) => Field.root(value, source, index));
   const documents = roots.filter(({ value }) => value !== null && value !== '');
   if (documents.length === 0)
@@ -24,8 +32,8 @@ export function parseDocuments(source: Source): Field[] {
 }
 
 /** As YAML, JSON would take four times as long, and a comment in it would become part of the next key. */
-function parse(source: Source): unknown[] {
-  return /^\s*[{[]/.test(source.text) ? parseJson(source) : parseYaml(source);
+function parse(source: Source): Parsed {
+  return /^\s*[{[]/.test(source.text) ? { source, values: parseJson(source) } : parseYaml(source);
 }
 
 /** `cat` joins several values. `JSON.parse` stops where the next one starts, and says where that is. */
@@ -75,7 +83,8 @@ function offsetOf(message: string, text: string): number {
   return isCut ? text.indexOf(around) + 10 : text.indexOf(token);
 }
 
-function parseYaml({ name, text }: Source): unknown[] {
+function parseYaml(source: Source): Parsed {
+  const { name, text } = source;
   if (text.length > LONGEST_YAML) {
     fail(
       'over-limit',
@@ -84,15 +93,27 @@ function parseYaml({ name, text }: Source): unknown[] {
     );
   }
   try {
-    return loadYaml().loadAll(text, { schema: yamlSchema(), maxDepth: DEEPEST_NESTING });
+    return { source, values: loadYaml().loadAll(text, { schema: yamlSchema(), maxDepth: DEEPEST_NESTING }) };
   } catch (error) {
     const { mark, reason, message } = error as YAMLException;
+    const mended = reason === 'deficient indentation' ? withBracketsIndented(text) : text;
+    if (mended !== text) return parseYaml({ name, text: mended });
     return fail(
       'bad-syntax',
       mark ? `${name}: line ${mark.line + 1}, column ${mark.column + 1}` : name,
       `${reason ?? message}.${aboutNoBreakSpace(text)} ${WAY_OUT}`,
     );
   }
+}
+
+/** CloudFormation takes a `}` or `]` that is no further in than the line that opened it. YAML 1.2 does not. */
+function withBracketsIndented(text: string): string {
+  let indentAbove = 0;
+  return text.replace(/^( *)(\S.*)$/gm, (line, { length }: string, rest: string) => {
+    if (/^[\]}][\]}, ]*(#.*)?$/.test(rest)) return ' '.repeat(Math.min(Math.max(length, indentAbove), WIDEST_INDENT)) + rest;
+    if (!rest.startsWith('#')) indentAbove = length + 1;
+    return line;
+  });
 }
 
 /** Text that is pasted from a web page may have these. They look like spaces, and YAML takes them for letters. */

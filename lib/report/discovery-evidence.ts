@@ -56,6 +56,8 @@ function reasonOf(evidence: Evidence): string {
       return 'it is the table for a Kubernetes that has none of its own';
     case 'notSeen':
       return 'no group or rule shows one';
+    case 'onlyHttps':
+      return 'the control plane takes HTTPS from the nodes, and nothing for etcd';
     case 'onlyThroughBalancer':
       return 'clients are allowed only through a load balancer';
   }

@@ -1,9 +1,7 @@
 // What a report says of the clusters that were guessed, and the questions where the evidence does not decide.
-import { fullNameOf } from '../analyze/placing/names';
-import type { Discovery, FoundCluster, Guess, Hosts, Question } from '../discover/discovery';
-import type { Inventory, Peer, SecurityGroup } from '../inventory/inventory';
+import type { Discovery, FoundCluster, Guess, Hosts } from '../discover/discovery';
+import type { Inventory, Peer } from '../inventory/inventory';
 import { unique } from '../model/collections';
-import { fail } from '../model/errors';
 import { oneLine } from '../model/plain-text';
 import { listSome } from '../model/suggest';
 import { listTraffic } from '../model/traffic';
@@ -80,47 +78,6 @@ export function aboutWorldRules({ worldRules }: FoundCluster): string[] {
   );
 }
 
-export function aboutOtherGroups({ otherGroups, unreadCount }: Discovery): string[] {
-  if (otherGroups.length === 0) return [];
-  const unread =
-    unreadCount > 0 ? ` The rules of ${unreadCount} of them were not read: no name or tag suggests a cluster.` : '';
-  return [`Taken for no role and no load balancer: ${listSome(otherGroups.map(labelOfResource))}.${unread}`];
-}
-
-/** Stops unless there is a cluster, and each one is decided. */
-export function askIfUndecided(command: string, { clusters, questions, otherGroups }: Discovery): void {
-  if (questions.length > 0) {
-    const decided =
-      clusters.length > 0 ? [`The other clusters are clear: ${listSome(clusters.map(({ name }) => name))}.`] : [];
-    fail('undecided', command, [...questions.map(questionOf), ...decided].join(' '));
-  }
-  if (clusters.length > 0) return;
-  fail(
-    'undecided',
-    command,
-    otherGroups.length === 0
-      ? 'these files have no security group. Give the template, plan or dump that has those of the cluster.'
-      : `no tag, name or port in these files looks like a cluster's. Which groups are its roles? ` +
-          `The groups are: ${listSome(otherGroups.map(labelOfResource))}. ` +
-          'Answer with --platform NAME and, for each role, --role ROLE=GROUP.',
-  );
-}
-
-function questionOf(question: Question): string {
-  const labels = (groups: readonly SecurityGroup[]): string => {
-    const isAmbiguous = unique(groups.map(({ name }) => name.text)).length < groups.length;
-    return groups.map(isAmbiguous ? fullNameOf : labelOfResource).join(', ');
-  };
-  if (question.type === 'platform') {
-    const { groups, candidates } = question;
-    return (
-      `Which platform is the cluster of ${labels(groups)}? These fit equally: ${candidates.join(', ')}. ` +
-      `Answer with ${candidates.map((name) => `--platform ${name}`).join(' or ')}.`
-    );
-  }
-  const { groups, undecided, name, platform } = question;
-  return (
-    `In the ${platform.name} cluster of ${labels(groups)}, which role has ${labels(undecided)}? ` +
-    `Answer with --platform ${name} ${platform.roles.map((role) => `--role ${role}=GROUP`).join(' ')}.`
-  );
+export function aboutOtherGroups({ otherGroups }: Discovery): string[] {
+  return otherGroups.length > 0 ? [`Taken for no role and no load balancer: ${listSome(otherGroups.map(labelOfResource))}.`] : [];
 }

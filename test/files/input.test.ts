@@ -2,7 +2,7 @@ import { truncateSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { dump as toYaml } from 'js-yaml';
 import { dump, PLACED } from '../support/by-hand';
-import { checked, fileOf, refusal } from '../support/command';
+import { checked, fileOf, findingsOf, refusal } from '../support/command';
 
 const rule = (IpProtocol: unknown, FromPort: unknown, ToPort: unknown) => ({
   IpProtocol,
@@ -34,6 +34,24 @@ test.each([rule('TCP', '5433', '5434'), rule(6, 5433, 5434), rule('6', ' 5433', 
 test('so do several YAML documents in one file', () => {
   const documents = CLEAN.SecurityGroups.map((each) => `---\n${toYaml({ SecurityGroups: [each] })}`);
   expect(checked([documents.join('')], PLACED)).toEqual(EXPECTED);
+});
+
+test('a bracket may close under the start of its line, as CloudFormation allows, and lines keep their numbers', () => {
+  const text = `
+Resources:
+  Web: { Type: AWS::EC2::SecurityGroup }
+  Db:
+    Type: AWS::EC2::SecurityGroup
+    Properties:
+      Tags: [
+        { Key: a, Value: b }
+      ]
+      SecurityGroupIngress:
+      - {
+        IpProtocol: tcp, FromPort: 5432, ToPort: 5433, SourceSecurityGroupId: !Ref Web
+      }
+      - { IpProtocol: tcp, FromPort: 23, ToPort: 23, SourceSecurityGroupId: !Ref Web }`;
+  expect(findingsOf([text], PLACED)).toMatchObject([{ kind: 'excess', fromPort: 23, location: { line: 14 } }]);
 });
 
 const bomb = Array.from({ length: 40 }, (_, at) => `a${at + 1}: &a${at + 1} [*a${at}, *a${at}]`).join('\n');

@@ -64,6 +64,8 @@ const HA_PAGE = {
   url: 'https://docs.k0sproject.io/stable/high-availability/',
 };
 
+export const KONNECTIVITY = Ports.tcp(8132);
+
 const CONTROLLER = ['controller'];
 const WORKER = ['worker'];
 const ROLES = [...CONTROLLER, ...WORKER];
@@ -71,7 +73,7 @@ const ROLES = [...CONTROLLER, ...WORKER];
 function k0sTable(): Section {
   const services = [
     { from: [...WORKER, 'apiClients'], ports: [KUBERNETES_API], purpose: 'Kubernetes API' },
-    { from: WORKER, ports: [Ports.tcp(8132)], purpose: 'Workers open their Konnectivity tunnel' },
+    { from: WORKER, ports: [KONNECTIVITY], purpose: 'Workers open their Konnectivity tunnel' },
     { from: CONTROLLER, ports: [Ports.tcp(9443)], purpose: 'Controllers join the cluster' },
   ];
   const plugins = {

@@ -93,6 +93,9 @@ export interface TalosOptions
   readonly etcdMetrics?: boolean;
 }
 
+export const TALOS_API = Ports.tcp(50000);
+export const TRUSTD = Ports.tcp(50001);
+
 const CONTROL_PLANE = ['controlPlane'];
 const WORKER = ['worker'];
 const ROLES = [...CONTROL_PLANE, ...WORKER];
@@ -107,7 +110,7 @@ function talosTable(version: string, etcdMetricsPort: number): Section {
   const connectivity = page('network connectivity', 'learn-more/talos-network-connectivity');
   const firewall = page('ingress firewall', 'networking/ingress-firewall');
   const aws = page('on AWS', 'platform-specific-installations/cloud-platforms/aws');
-  const talosApi = { ports: [Ports.tcp(50000)], purpose: 'Talos API' };
+  const talosApi = { ports: [TALOS_API], purpose: 'Talos API' };
   const api = { ports: [KUBERNETES_API], purpose: 'Kubernetes API' };
   const flannel = (): Section =>
     vxlanOnlyFlannel(firewall, 'Talos sets Flannel up with VXLAN only. Set kubeSpan for WireGuard.', {
@@ -130,7 +133,7 @@ function talosTable(version: string, etcdMetricsPort: number): Section {
           {
             from: WORKER,
             to: CONTROL_PLANE,
-            ports: [Ports.tcp(50001)],
+            ports: [TRUSTD],
             purpose: 'Workers get their certificates from trustd',
           },
         ]),

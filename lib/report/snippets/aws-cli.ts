@@ -1,6 +1,7 @@
 // The rules to add, as commands of the AWS CLI.
 import type { NewRule } from '../../analyze/finding';
 import { hasPorts, isIcmp, protocolNumber } from '../../model/traffic';
+import { shellWord } from '../shell-word';
 import { descriptionOf, isIpv6, type Snippet } from './snippet';
 
 export function commandFor(rule: NewRule): Snippet {
@@ -39,8 +40,4 @@ function createEntry(rule: NewRule): string[] {
     ...(isIcmp(traffic) ? ['--icmp-type-code', `Type=${fromPort},Code=${toPort}`] : []),
     ...[isIpv6(rule) ? '--ipv6-cidr-block' : '--cidr-block', peer.name.text],
   ];
-}
-
-function shellWord(text: string): string {
-  return /^[\w.,:/=-]+$/.test(text) ? text : `'${text.replace(/'/g, "'\\''")}'`;
 }
