@@ -8,6 +8,7 @@ import { wordsOf } from './clues';
 import type { Guess } from './discovery';
 import { Fitter, type GroupSets } from './fit';
 import { isDescribedAs, isOpenToWorld, likeness } from './ports';
+import { ROLES_OF_KIND } from './signs';
 
 interface Use {
   readonly addOn: OptionValue;
@@ -33,7 +34,9 @@ export function findAddOns(table: ChosenTable, sets: GroupSets): Guess<OptionVal
   const fitter = new Fitter(sets, false);
   const fitting = byAddOn.flatMap(([addOn, some]): Use[] => {
     const internal = some.filter(({ source, destination }) => sets.has(source) && sets.has(destination));
-    const rules = open.filter((rule) => isInternal(rule) && internal.some((flow) => likeness(rule, flow) >= 1));
+    // Webhooks, which the control plane calls, are all on the same few ports.
+    const telling = internal.filter(({ source }) => ROLES_OF_KIND.worker?.includes(source));
+    const rules = open.filter((rule) => isInternal(rule) && telling.some((flow) => likeness(rule, flow) >= 1));
     return rules.length > 0 && internal.every((flow) => fitter.passes(flow)) ? [{ addOn, rules }] : [];
   });
   const isOnlyOne = (use: Use): boolean =>
@@ -43,7 +46,9 @@ export function findAddOns(table: ChosenTable, sets: GroupSets): Guess<OptionVal
 
   const uses = [...named, ...fitting.filter(isOnlyOne)];
   const traffics = uses.flatMap(({ rules }) => rules.map(({ traffic }) => traffic));
-  return uses.length > 0 ? { value: unique(uses.map(({ addOn }) => addOn)), evidence: [{ type: 'ports', traffics }] } : undefined;
+  return uses.length > 0
+    ? { value: unique(uses.map(({ addOn }) => addOn)), evidence: [{ type: 'ports', traffics }] }
+    : undefined;
 }
 
 function isNamedFor(rule: Rule, addOn: OptionValue, flows: readonly DisabledFlow[]): boolean {

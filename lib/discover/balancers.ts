@@ -12,7 +12,7 @@ import type { Survey } from './survey';
 
 export interface Balancer {
   readonly party: string;
-  readonly group: SecurityGroup;
+  readonly groups: readonly SecurityGroup[];
   readonly evidence: readonly Evidence[];
 }
 
@@ -53,7 +53,7 @@ export function findBalancers(
       const described = seen.filter((link) => neighbour.isDescribedFor(link)).length;
       const traffics = seen.map(({ flow }) => flow);
       const evidence: Evidence[] = [...(sign ? [sign] : []), { type: 'ports', traffics }];
-      return { party, group, evidence, seen, rank: seen.length + described - lacking };
+      return { party, groups: [group], evidence, seen, rank: seen.length + described - lacking };
     });
     // One group may serve the API and ingress, but not the same flows twice.
     const keysOf = (links: readonly Link[]): string[] => links.map(({ near, flow }) => `${near} ${flow.fromPort}`);
@@ -78,14 +78,40 @@ export function findBalancers(
   const byAddress = unnamed.flatMap((group) => {
     const links = onwardOf(api).filter((link) => takes(group, link) && isAdmitted(link));
     // Many balancers take HTTPS, so there its name has to agree too.
-    const isOwn = links.some((link) => !isWeb(link)) || own.some((each) => survey.stemOf(group).includes(survey.stemOf(each) || ' '));
+    const isOwn =
+      links.some((link) => !isWeb(link)) ||
+      own.some((each) => survey.stemOf(group).includes(survey.stemOf(each) || ' '));
     const evidence = [
       survey.asBalancer(group) ?? [],
       { type: 'ports', traffics: links.map(({ flow }) => flow) } as const,
     ];
-    return links.length > 0 && isOwn ? { party: api, group, evidence: evidence.flat() } : [];
+    return links.length > 0 && isOwn ? { party: api, groups: [group], evidence: evidence.flat() } : [];
   });
-  return [...named, ...byAddress];
+  const inside = withNodesGroups(survey, own, onwardOf(api)).map((found) => ({ ...found, party: api }));
+  const placed = new Set(inside.flatMap(({ groups }) => groups));
+  return [...[...named, ...byAddress].filter(({ groups }) => !placed.has(groups[0])), ...inside];
+}
+
+/** Those that reach the API by having a group of the nodes, beside one of their own. */
+function withNodesGroups(
+  survey: Survey,
+  own: readonly SecurityGroup[],
+  links: readonly Link[],
+): Omit<Balancer, 'party'>[] {
+  return unique(own.flatMap((group) => survey.balancersWith(group))).flatMap((machine) => {
+    const { carrier } = machine;
+    const groups = survey.groupsOf(machine).filter(({ name }) => name.isResolved);
+    const others = groups.filter((group) => !own.includes(group));
+    const passesOn = ({ flow }: Link): boolean =>
+      carrier.targets?.some(({ traffic }) => covers(traffic, flow)) ??
+      others.flatMap(inboundOf).some((rule) => isAbout(rule, flow));
+    const traffics = links.filter(passesOn).map(({ flow }) => flow);
+    const evidence: Evidence[] = [
+      { type: 'carrier', on: carrier },
+      { type: 'ports', traffics },
+    ];
+    return others.length > 0 && traffics.length > 0 ? { groups, evidence } : [];
+  });
 }
 
 function isWeb({ flow }: Link): boolean {

@@ -29,7 +29,14 @@ export function discover(inventory: Inventory, answers: Answers = {}): Discovery
     if (rivals.length > 0)
       questions.push({ type: 'platform', groups, candidates: candidates[at].map(({ product }) => product.name) });
     else if (undecided.length > 0)
-      questions.push({ type: 'roles', groups, name, platform: PLATFORMS[name], undecided, candidates: roleChoicesOf(best) });
+      questions.push({
+        type: 'roles',
+        groups,
+        name,
+        platform: PLATFORMS[name],
+        undecided,
+        candidates: roleChoicesOf(best),
+      });
     else
       clusters.push({
         ...describeCluster(survey, best, strays[at]),
@@ -71,7 +78,9 @@ function roleChoicesOf({ assignment: { sets, rivals } }: Candidate): Map<string,
 
 function nameOf(survey: Survey, groups: readonly SecurityGroup[], platform: string, taken: Set<string>): string {
   const [stem, ...otherStems] = unique(groups.map((group) => survey.stemOf(group)));
-  const given = groups.map((group) => survey.clusterNameOf(group)).find(Boolean) ?? (otherStems.length > 0 ? '' : stem);
+  const given =
+    groups.map((group) => survey.clusterNameOf(group)).find((name) => name && !name.includes('${')) ??
+    (otherStems.length > 0 ? '' : stem);
   const plain =
     given
       .replace(/[^\w-]+/g, '-')

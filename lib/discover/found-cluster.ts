@@ -21,22 +21,20 @@ import type { Strays } from './strays';
 import type { Survey } from './survey';
 import { type Options, optionsInForce, type Product, tableOf } from './tables';
 
-export function describeCluster(
-  survey: Survey,
-  candidate: Candidate,
-  strays: Strays,
-): Omit<FoundCluster, 'name'> {
+export function describeCluster(survey: Survey, candidate: Candidate, strays: Strays): Omit<FoundCluster, 'name'> {
   const { product, assignment, version, evidence } = candidate;
   const options = optionsOf(candidate);
   const values: Options = new Map([...options].map(([name, { value }]) => [name, value]));
   const table = tableOf(product, values);
-  const parties = new Map(table.platform.roles.map((role) => [role, withExposed(roleOf(survey, assignment, role), strays.exposed)]));
+  const parties = new Map(
+    table.platform.roles.map((role) => [role, withExposed(roleOf(survey, assignment, role), strays.exposed)]),
+  );
   const roleSets = [...parties].filter(([role]) => assignment.sets.has(role));
   const sets = new Map(roleSets.map(([role, { value }]) => [role, value.groupSets]));
 
   const balancers = findBalancers(survey, table, sets, strays.balancers);
   for (const [party, same] of groupBy(balancers, (each) => each.party)) {
-    const groupSets = same.map(({ group }) => [group]);
+    const groupSets = same.map(({ groups }) => groups);
     sets.set(party, groupSets);
     parties.set(party, { value: { ...NOBODY, groupSets }, evidence: same.flatMap((each) => each.evidence) });
   }

@@ -131,7 +131,9 @@ class Parts {
     const madeFor = survey.cluesOf(group).certain.at(0)?.value;
     const kinds = survey.allCluesOf(group).map(({ kind }) => kind?.value);
     const hasControl =
-      kinds.some(isControl) || (!kinds[0] && inboundOf(group).some((rule) => isAbout(rule, API_TRAFFIC)));
+      kinds.some(isControl) ||
+      survey.isManagedControlPlane(group) ||
+      (!kinds[0] && inboundOf(group).some((rule) => isAbout(rule, API_TRAFFIC)));
     return {
       groups: [group],
       name: survey.clusterNameOf(group),

@@ -44,7 +44,9 @@ export function bestPlatforms(pools: readonly Pool[], clues: readonly Clues[], a
     .sort((a, b) => b.score - a.score);
   // With no sign and just the API's port, the shortest table would fit best, which shows nothing.
   const isBlind = ranked[0].portCount < 2 && suspects.every(({ worth }) => worth <= 0);
-  return ranked.filter(({ score, portCount }) => ranked[0].score - score <= MARGIN || (isBlind && portCount >= ranked[0].portCount));
+  return ranked.filter(
+    ({ score, portCount }) => ranked[0].score - score <= MARGIN || (isBlind && portCount >= ranked[0].portCount),
+  );
 }
 
 function candidateOf(name: string, pools: readonly Pool[], clues: readonly Clues[], answers: Answers): Candidate {

@@ -50,7 +50,14 @@ export function assignRoles(name: string, table: ChosenTable, pools: readonly Po
   const rivals = others.filter(({ rank, sets }) => best.rank - rank < ROUNDING && keyOf(sets) !== keyOf(best.sets));
   const isOpen = (pool: Pool, at: number): boolean =>
     isTooOpen ? choices[at].length > 1 : rivals.some(({ roles }) => roles.get(pool) !== best.roles.get(pool));
-  return { ...best, undecided: pools.filter(isOpen), rivals: uniqueBy(rivals.map(({ sets }) => sets), keyOf) };
+  return {
+    ...best,
+    undecided: pools.filter(isOpen),
+    rivals: uniqueBy(
+      rivals.map(({ sets }) => sets),
+      keyOf,
+    ),
+  };
 }
 
 /** A group without machines that has several roles is on their machines, beside their own groups. */
@@ -62,17 +69,27 @@ function groupSetsOf(roles: Assignment['roles']): GroupSets {
   return new Map(
     unique([...roles.values()].flat()).map((role) => {
       const pools = [...roles.keys()].filter((pool) => roles.get(pool)?.includes(role));
-      const hasRules = ({ groups }: Pool): boolean => groups.some((group) => inboundOf(group).length > 0);
-      const alone = pools.filter((pool) => pool.machines.length === 0 && !isShared(pool, roles));
-      // A group that allows nothing only marks the machines that have the role's other groups.
-      const unseen = alone.some(hasRules) ? alone.filter(hasRules) : alone;
-      const shared = pools.filter((pool) => pool.machines.length === 0 && !unseen.includes(pool)).flatMap(({ groups }) => groups);
-      const seen = pools.filter(({ machines }) => machines.length > 0).map(({ groups }) => groups);
-      // What machines are seen to have is not added to.
-      const sets = [...seen, ...unseen.map(({ groups }) => [...groups, ...shared])];
-      return [role, uniqueBy(sets.length > 0 ? sets : [shared], keyOfSet)];
+      const sets = setsOfRole(pools, roles);
+      return [role, uniqueBy(sets, keyOfSet)];
     }),
   );
+}
+
+function setsOfRole(pools: readonly Pool[], roles: Assignment['roles']): (readonly SecurityGroup[])[] {
+  const [seen, unseen] = [true, false].map((wanted) => pools.filter(({ machines }) => machines.length > 0 === wanted));
+  const groupsOf = (some: readonly Pool[]): SecurityGroup[] => some.flatMap(({ groups }) => groups);
+  // What machines are seen to have is added to only if the files leave some of it open.
+  const isOpen = ({ machines }: Pool): boolean =>
+    machines.some(({ groups }) => groups.some((name) => !name.isResolved));
+  if (seen.some(isOpen)) return seen.map((pool) => [...pool.groups, ...(isOpen(pool) ? groupsOf(unseen) : [])]);
+
+  const own = unseen.filter((pool) => !isShared(pool, roles));
+  // A group that allows nothing only marks the machines that have the role's other groups.
+  const withRules = own.filter(({ groups }) => groups.some((group) => inboundOf(group).length > 0));
+  const apart = new Set(withRules.length > 0 ? withRules : own);
+  const common = groupsOf(unseen.filter((pool) => !apart.has(pool)));
+  const sets = [...seen.map(({ groups }) => groups), ...[...apart].map(({ groups }) => [...groups, ...common])];
+  return sets.length > 0 ? sets : [common];
 }
 
 function choicesOf(name: string, pool: Pool, pools: readonly Pool[]): Choice[] {

@@ -37,7 +37,9 @@ export function straysOf(survey: Survey, parts: readonly Part[]): Strays[] {
       ...words.map((_, at) => keyOf(group, 'stem', words.slice(0, words.length - at).join('-'))),
       ...survey.cluesOf(group).named.map(({ value }) => keyOf(group, 'platform', value)),
       ...(survey.asBalancer(group) ? [keyOf(group, 'vpc')] : []),
-    ].map(only).find(Boolean);
+    ]
+      .map(only)
+      .find(Boolean);
   };
 
   const tied = new Set(parts.flat().flatMap((group) => [group, ...survey.sourcesOf(group)]));
@@ -46,7 +48,10 @@ export function straysOf(survey: Survey, parts: readonly Part[]): Strays[] {
     !survey.isCarried(group) &&
     !isOutside(survey.kindOf(group)) &&
     inboundOf(group).some((rule) => isOpenToWorld(rule) && !isAbout(rule, ...WEB_TRAFFIC));
-  const balancers = groupBy(loose.filter((group) => survey.asBalancer(group)), ownerOf);
+  const balancers = groupBy(
+    loose.filter((group) => survey.asBalancer(group)),
+    ownerOf,
+  );
   const exposed = groupBy(loose.filter(isExposed), ownerOf);
   return parts.map((part) => ({
     balancers: balancers.get(part) ?? [],

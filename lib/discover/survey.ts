@@ -1,13 +1,13 @@
 // Which of an inventory's groups may be on a cluster's nodes.
-import { KUBELET } from '../catalog/common';
+import { HTTPS, KUBELET } from '../catalog/common';
 import type { Inventory, SecurityGroup } from '../inventory/inventory';
 import { canBeRole, type Machine, machinesOf } from '../inventory/machines';
 import { groupBy, unique } from '../model/collections';
 import { covers } from '../model/traffic';
 import { type Clues, cluesOfGroup, cluesOfMachine, stemOf } from './clues';
 import type { Evidence } from './discovery';
-import { API_TRAFFIC, inboundOf, isAbout, NODE_TRAFFIC } from './ports';
-import type { Kind } from './signs';
+import { API_TRAFFIC, inboundOf, isAbout, isOpenToWorld, NODE_TRAFFIC } from './ports';
+import { type Kind, MANAGED_PLATFORMS } from './signs';
 
 /** `node`: its rules or tags are those of a node's group. `named`: only its name suggests it, as `web-server` does. */
 export type Standing = 'node' | 'named' | 'none';
@@ -38,7 +38,9 @@ export class Survey {
   }
 
   public cluesOf(subject: SecurityGroup | Machine): Clues {
-    return remembered(this.clues, subject, () => ('carrier' in subject ? cluesOfMachine(subject) : cluesOfGroup(subject)));
+    return remembered(this.clues, subject, () =>
+      'carrier' in subject ? cluesOfMachine(subject) : cluesOfGroup(subject),
+    );
   }
 
   /** Its own, and then those of its machines. */
@@ -59,7 +61,9 @@ export class Survey {
 
   /** The machines that have the group, and that may be a cluster's. */
   public nodesWith(group: SecurityGroup): readonly Machine[] {
-    return remembered(this.nodes, group, () => this.machinesWith(group).filter((machine) => canBeRole(machine) && !isOutside(this.kindOf(machine))));
+    return remembered(this.nodes, group, () =>
+      this.machinesWith(group).filter((machine) => canBeRole(machine) && !isOutside(this.kindOf(machine))),
+    );
   }
 
   public isCarried({ name }: SecurityGroup): boolean {
@@ -76,10 +80,24 @@ export class Survey {
     return unique(peers).filter((peer) => peer !== group);
   }
 
+  /** On EKS and ROSA, "the cluster" means the control plane. */
+  public isManagedControlPlane(group: SecurityGroup): boolean {
+    const { kind, named } = this.cluesOf(group);
+    return (
+      (kind?.value === 'shared' || kind?.value === 'control') &&
+      named.some(({ value }) => MANAGED_PLATFORMS.includes(value)) &&
+      inboundOf(group).some((rule) => isAbout(rule, HTTPS._traffic) && !isOpenToWorld(rule))
+    );
+  }
+
+  /** The load balancers that have the group. */
+  public balancersWith(group: SecurityGroup): Machine[] {
+    return this.machinesWith(group).filter(({ carrier }) => carrier.kind === 'loadBalancer');
+  }
+
   /** Why it is taken for a load balancer's group, if it is. */
   public asBalancer(group: SecurityGroup): Evidence | undefined {
-    const machines = this.machinesWith(group);
-    const balancer = machines.find(({ carrier }) => carrier.kind === 'loadBalancer');
+    const balancer = this.balancersWith(group).at(0);
     if (balancer) return { type: 'carrier', on: balancer.carrier };
     const { kind } = this.cluesOf(group);
     return kind?.value === 'balancer' && this.nodesWith(group).length === 0 ? kind.evidence[0] : undefined;
@@ -98,7 +116,9 @@ export class Survey {
     // An expression that is not understood may stand for any group.
     if (!group.isDescribed && !(group.hasRules && hasKind)) return 'none';
     const rules = inboundOf(group);
-    if (rules.some((rule) => isAbout(rule, ...NODE_TRAFFIC))) return 'node';
+    if (rules.some((rule) => isAbout(rule, ...NODE_TRAFFIC)) || this.isManagedControlPlane(group)) return 'node';
+    // It makes no machine a node, whatever that is called.
+    if (rules.length === 0 && group.gaps.length === 0 && !kind) return 'none';
     if (hasOnlyOthers || (isOutside(kind?.value) && clues.length === 1)) return 'none';
     if (rules.some((rule) => isAbout(rule, API_TRAFFIC))) return 'node';
 

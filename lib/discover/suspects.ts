@@ -26,7 +26,8 @@ export function suspectsOf(pools: readonly Pool[], clues: readonly Clues[]): Sus
   const tagged = pools.flatMap(({ roles }) => roles.map(({ value }) => value));
   const whole = Object.keys(PLATFORMS).filter((name) => !PLATFORMS[name].onlyRole);
   const havingRoles = whole.filter((name) => tagged.every((role) => PLATFORMS[name].roles.includes(role)));
-  const possible = certain.length > 0 ? unique(certain.map(({ value }) => value)) : havingRoles.length > 0 ? havingRoles : whole;
+  const possible =
+    certain.length > 0 ? unique(certain.map(({ value }) => value)) : havingRoles.length > 0 ? havingRoles : whole;
 
   const withSigns = possible.flatMap((name): Suspect[] => {
     const sign = signs.find(({ value }) => value === name);
@@ -43,7 +44,11 @@ export function suspectsOf(pools: readonly Pool[], clues: readonly Clues[]): Sus
     .map((name): Suspect => {
       if (name === CATCH_ALL) return { name, worth: WORTH.catchAll, evidence: [] };
       if (name === PLAIN_KUBERNETES)
-        return { name, worth: plain ? WORTH.plainKubernetes : 0, evidence: [...(plain ? [plain] : []), { type: 'noOtherPlatform' }] };
+        return {
+          name,
+          worth: plain ? WORTH.plainKubernetes : 0,
+          evidence: [...(plain ? [plain] : []), { type: 'noOtherPlatform' }],
+        };
       const hasRoleNames = pools.some(({ words }) => PLATFORMS[name].roles.some((role) => isOwnWord(role, words)));
       return { name, worth: hasRoleNames ? WORTH.roleNames : 0, evidence: [] };
     });
@@ -60,7 +65,9 @@ function ownPortsSeen(name: string, pools: readonly Pool[]): Evidence | undefine
 /** A control plane that is no set of machines takes HTTPS, and nothing for etcd. */
 function hasManagedControlPlane(pools: readonly Pool[]): boolean {
   const control = pools.filter(({ kind }) => kind?.value === 'control');
-  const rules = pools.filter(({ kind }) => kind?.value === 'control' || kind?.value === 'shared').flatMap(({ groups }) => groups.flatMap(inboundOf));
+  const rules = pools
+    .filter(({ kind }) => kind?.value === 'control' || kind?.value === 'shared')
+    .flatMap(({ groups }) => groups.flatMap(inboundOf));
   return (
     control.every(({ machines }) => machines.length === 0) &&
     rules.some((rule) => isAbout(rule, HTTPS._traffic) && rule.peer.kind === 'group') &&

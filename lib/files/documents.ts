@@ -110,7 +110,8 @@ function parseYaml(source: Source): Parsed {
 function withBracketsIndented(text: string): string {
   let indentAbove = 0;
   return text.replace(/^( *)(\S.*)$/gm, (line, { length }: string, rest: string) => {
-    if (/^[\]}][\]}, ]*(#.*)?$/.test(rest)) return ' '.repeat(Math.min(Math.max(length, indentAbove), WIDEST_INDENT)) + rest;
+    if (/^[\]}][\]}, ]*(#.*)?$/.test(rest))
+      return ' '.repeat(Math.min(Math.max(length, indentAbove), WIDEST_INDENT)) + rest;
     if (!rest.startsWith('#')) indentAbove = length + 1;
     return line;
   });

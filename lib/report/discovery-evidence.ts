@@ -47,7 +47,9 @@ function reasonOf(evidence: Evidence): string {
     case 'shared':
       return `${labelOfResource(evidence.on)} seems to be on every node, though the files show no machine that has it`;
     case 'versions':
-      return `the rules best fit the ${evidence.versions.length > 1 ? 'tables' : 'table'} of ${evidence.versions.join(', ')}`;
+      return evidence.versions.length > 1
+        ? `the rules do not tell ${evidence.versions.join(' from ')}`
+        : `the rules best fit the table of ${evidence.versions[0]}`;
     case 'flag':
       return 'you gave it';
     case 'default':

@@ -16,9 +16,12 @@ export function askIfUndecided(command: string, discovery: Discovery, inventory:
   const { clusters, questions, otherGroups } = discovery;
   if (questions.length === 0 && clusters.length > 0) return;
   const byText = groupBy(inventory.groups.all, ({ name }) => name.text);
-  const wordOf = (group: SecurityGroup): string => (byText.get(group.name.text)?.length === 1 ? group.name.text : fullNameOf(group));
-  const asked = questions.length > 0 ? questions.map((each) => questionOf(each, wordOf)) : [aboutNoCluster(otherGroups, platform)];
-  const decided = clusters.length > 0 ? [`The other clusters are clear: ${listSome(clusters.map(({ name }) => name))}.`] : [];
+  const wordOf = (group: SecurityGroup): string =>
+    byText.get(group.name.text)?.length === 1 ? group.name.text : fullNameOf(group);
+  const asked =
+    questions.length > 0 ? questions.map((each) => questionOf(each, wordOf)) : [aboutNoCluster(otherGroups, platform)];
+  const decided =
+    clusters.length > 0 ? [`The other clusters are clear: ${listSome(clusters.map(({ name }) => name))}.`] : [];
   fail('undecided', command, [...asked, ...decided].join(' '));
 }
 
@@ -44,7 +47,9 @@ function questionOf(question: Question, wordOf: (group: SecurityGroup) => string
   }
   const { groups, undecided, name, platform, candidates } = question;
   const answers = candidates.slice(0, MOST_ANSWERS).map((roles) => {
-    const flags = platform.roles.map((role) => `--role ${shellWord(`${role}=${roles.get(role)?.map(wordOf).join() ?? 'none'}`)}`);
+    const flags = platform.roles.map(
+      (role) => `--role ${shellWord(`${role}=${roles.get(role)?.map(wordOf).join() ?? 'none'}`)}`,
+    );
     return `--platform ${name} ${flags.join(' ')}`;
   });
   return (

@@ -79,5 +79,7 @@ export function aboutWorldRules({ worldRules }: FoundCluster): string[] {
 }
 
 export function aboutOtherGroups({ otherGroups }: Discovery): string[] {
-  return otherGroups.length > 0 ? [`Taken for no role and no load balancer: ${listSome(otherGroups.map(labelOfResource))}.`] : [];
+  return otherGroups.length > 0
+    ? [`Taken for no role and no load balancer: ${listSome(otherGroups.map(labelOfResource))}.`]
+    : [];
 }
