@@ -166,6 +166,16 @@ describe("a VPC's default", () => {
     expect(withDeny(150)).toEqual([]);
   });
 
+  test('ACL allows IPv6 only if the VPC has it', () => {
+    const entry = { NetworkAclId: att('Vpc.DefaultNetworkAcl'), RuleNumber: 50, RuleAction: 'allow', Protocol: 6 };
+    const Ssh = resource('NetworkAclEntry', { ...entry, CidrBlock: '0.0.0.0/0', PortRange: { From: 22, To: 22 } });
+    const peersWith = (more: object) =>
+      checked([template(undefined, { ...networks, Ssh, ...more })], SHOP, '--role web=Web,A --role db=Db,B').join();
+    const Block = resource('VPCCidrBlock', { VpcId: { Ref: 'Vpc' }, AmazonProvidedIpv6CidrBlock: true });
+    expect(peersWith({})).not.toContain('::/0');
+    expect(peersWith({ Block })).toContain('::/0');
+  });
+
   test('group lets its members in, unless CDK restricts it', () => {
     const id = att('Vpc.DefaultSecurityGroup');
     const Box = resource('Instance', { SecurityGroupIds: [id] });

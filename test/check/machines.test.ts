@@ -150,6 +150,14 @@ describe('something that is no party', () => {
     expect(checked(k3s({}, { Lb }), SHARED)).toEqual(['excess Nodes Lb']);
   });
 
+  test('and has a group that only an outbound rule names is one finding too', () => {
+    const Web = group([], { SecurityGroupEgress: [tcp([5432, 5433], 'Db', 'Destination')] });
+    const Lb = balancer({ Scheme: 'internal', SecurityGroups: [ref('Db')] });
+    const flags = [...SHOP, '--role=web=Web', '--role=db=Db,Storage'];
+    expect(checked([template([QUERIES], { Web, Storage: group() })], flags)).toEqual([]);
+    expect(checked([template([QUERIES], { Web, Storage: group(), Lb })], flags)).toEqual(['excess Db Lb']);
+  });
+
   test("and has only some of a role's groups is unknown", () => {
     expect(checked(k3s({}, { Half: instance(['Servers']) }), SHARED)).toEqual(['unknown Servers Half']);
   });
@@ -196,6 +204,38 @@ describe("a rule for a role's subnet", () => {
   test("may be narrowed to an instance's own address, which no neighbour can have", () => {
     const machines = { Server: at('Web', 'One', { PrivateIpAddress: '10.0.1.5' }), Database: at('Db', 'One') };
     expect(checked(shop('10.0.1.5/32', machines), PLACED)).toEqual([]);
+    // To name the subnet too says nothing new, but one where the files show no instance is for more of them.
+    expect(checked(shop('10.0.1.5/32', machines), PLACED, '--role web=One')).toEqual([]);
+    expect(checked(shop('10.0.1.5/32', machines), PLACED, '--role web=One,Two')).toEqual([
+      'missing Db ingress tcp 5432-5433 Web',
+    ]);
+  });
+
+  test('is unknown if an instance there may be of that role', () => {
+    const Maybe = at('Other', 'One', { SecurityGroupIds: [{ 'Fn::GetAtt': ['Lookup', 'GroupId'] }] });
+    expect(checked(shop('10.0.1.0/24', { ...APART, Maybe, Lookup: { Type: 'Custom::Lookup' } }), PLACED)).toEqual([
+      'unknown Db ingress tcp 5432-5433 10.0.1.0/24',
+      'unknown',
+    ]);
+  });
+
+  test('may be outbound, for the calls of a party whose range holds the instances', () => {
+    const Web = group([], {
+      ...inVpc,
+      SecurityGroupEgress: [5432, 5433, 8008].map((port) => tcp(port, 'Db', 'Destination')),
+    });
+    const withAdmins = (range: string) => {
+      const Db = group([QUERIES, tcp(8008, range)], inVpc);
+      return checked(shop('Web', { ...APART, Web, Db }), PLACED, `--role admins=${range}`);
+    };
+    expect(withAdmins('10.0.0.0/16')).toEqual([]);
+    expect(withAdmins('10.0.2.0/24')).toEqual(['excess Web egress tcp 8008 Db']);
+  });
+
+  test("need not be the only one for a party that is the whole VPC, which holds any group's members", () => {
+    const Db = group([QUERIES, tcp(8008, 'Other'), tcp(8008, '10.0.0.0/16')], inVpc);
+    expect(checked(shop('Web', { Db }), PLACED, '--role admins=10.0.0.0/16')).toEqual([]);
+    expect(checked(shop('Web', { Db }), PLACED, '--role admins=One')).toContain('excess Db ingress tcp 8008 Other');
   });
 
   test('is unknown while another role may live there', () => {

@@ -17,6 +17,7 @@ import {
 } from '../packets';
 import {
   type FlowEnd,
+  flowEndsAt,
   type PlacedFirewall,
   type PlacedParty,
   touches,
@@ -53,7 +54,7 @@ export class RuleExplainer {
   }
 
   public unexplainedAt(rule: RuleContent, near: Occupant): Unexplained {
-    const ends = relatedEnds(near.ends, rule);
+    const ends = this.endsFor(rule, near);
     const ranges = rangesOfPeer(this.firewall.inventory, rule.peer);
     return ranges ? this.ofRanges(rule, ranges, near, ends) : this.ofName(rule, ends);
   }
@@ -61,7 +62,14 @@ export class RuleExplainer {
   /** Whether the flows allow these machines all that the rule does. */
   public isMeantFor(rule: RuleContent, near: Occupant, far: Occupant): boolean {
     const whole = { packets: packetsOf(rule.traffic), addresses: EVERYWHERE };
-    return blockedPart(whole, this.allowedFor(far, relatedEnds(near.ends, rule), rule.peer)).length === 0;
+    return blockedPart(whole, this.allowedFor(far, this.endsFor(rule, near), rule.peer)).length === 0;
+  }
+
+  /** A machine may also make the calls of a party that is whoever has its addresses. */
+  private endsFor(rule: RuleContent, near: Occupant): FlowEnd[] {
+    const callers =
+      rule.direction === 'out' ? this.firewall.parties.filter((each) => this.isByAddress(near, each)) : [];
+    return relatedEnds([...near.ends, ...callers.flatMap((party) => flowEndsAt(this.firewall, party))], rule);
   }
 
   private ofName(rule: RuleContent, ends: readonly FlowEnd[]): Unexplained {
@@ -72,7 +80,10 @@ export class RuleExplainer {
     const strangers = this.population.isNamed(name) ? [] : this.population.strangersWith(name);
     if (kinds.length + strangers.length === 0) {
       const parties = ends.map(({ far }) => far).filter(({ keys }) => keys.has(name.key));
-      return { rest: blockedPart(whole, this.allowedFor({ parties }, ends, rule.peer)), unwanted: [] };
+      // Whoever has the group is in its VPC.
+      const group = this.firewall.inventory.groups.find(name);
+      const addresses = group && this.possibleAddressesOf([{ groups: [group] }]);
+      return { rest: blockedPart(whole, this.allowedFor({ parties, addresses }, ends, rule.peer)), unwanted: [] };
     }
     const results = [...kinds, ...strangers].map((far) => ({
       rest: blockedPart(whole, this.allowedFor(far, ends, rule.peer)),
@@ -104,7 +115,8 @@ export class RuleExplainer {
     const intruders = (atHomes.length > 0 ? neighbours : [])
       .map((far) => gainOf(far, atHomes, far.addresses ?? []))
       .filter(({ rest }) => rest.length > 0);
-    if (beyondHomes.length + intruders.length > 0) return combined([{ rest: beyondHomes, unwanted: [] }, ...intruders]);
+    const certain = intruders.filter(({ unwanted }) => !unwanted.some((far) => this.mayBeAParty(far)));
+    if (beyondHomes.length + certain.length > 0) return combined([{ rest: beyondHomes, unwanted: [] }, ...certain]);
 
     const possible = kinds
       .filter((far) => far !== near && !far.addresses && far.parties.some(({ isRole }) => isRole))
@@ -112,23 +124,33 @@ export class RuleExplainer {
         gainOf(far, atHomes, this.possibleAddressesOf(far.parties) ?? addressesOf(ranges.filter(isPrivate))),
       )
       .filter(({ rest }) => rest.length > 0);
-    return { ...combined(possible), isUncertain: possible.length > 0 };
+    return { ...combined([...intruders, ...possible]), isUncertain: intruders.length + possible.length > 0 };
   }
 
   /** The packets of the flows that these machines may have, as their parties or by their addresses. */
   private allowedFor(far: Pick<Occupant, 'parties' | 'addresses'>, ends: readonly FlowEnd[], peer: Peer): PacketSet[] {
-    const hasAddressesOf = (party: PlacedParty): boolean => {
-      const theirs = this.population.addressesThatMake(party);
-      if (theirs.length === 0) return false;
-      const own = addressesInFamily(far.addresses ?? this.possibleAddressesOf(far.parties) ?? EVERYWHERE, 'ipv4');
-      return without(own.length > 0 ? own : addressesOf([ANYWHERE.ipv4]), theirs).length === 0;
-    };
     return ends
-      .filter((end) => far.parties.includes(end.far) || (!peer.cidr && hasAddressesOf(end.far)))
+      .filter((end) => far.parties.includes(end.far) || (!peer.cidr && this.isByAddress(far, end.far)))
       .flatMap((end) => allowedBy(end, peer, EVERYWHERE));
   }
 
-  private possibleAddressesOf([party]: readonly PlacedParty[]): Addresses | undefined {
+  /** Whether every address that these machines may have makes them that party. */
+  private isByAddress({ parties, addresses }: Pick<Occupant, 'parties' | 'addresses'>, party: PlacedParty): boolean {
+    const theirs = this.population.addressesThatMake(party);
+    if (theirs.length === 0) return false;
+    const own = addressesInFamily(addresses ?? this.possibleAddressesOf(parties) ?? EVERYWHERE, 'ipv4');
+    return without(own.length > 0 ? own : addressesOf([ANYWHERE.ipv4]), theirs).length === 0;
+  }
+
+  /** A stranger with a group that is not known, and may be a party's. */
+  private mayBeAParty({ parties, names }: Occupant): boolean {
+    const groups = this.firewall.parties.flatMap((party) => party.groups);
+    return (
+      parties.length === 0 && names.some((name) => !name.isResolved && groups.some((each) => name.mayBe(each.name)))
+    );
+  }
+
+  private possibleAddressesOf([party]: readonly Pick<PlacedParty, 'groups'>[]): Addresses | undefined {
     const ranges = party && vpcRangesOf(this.firewall.inventory, party);
     return ranges && addressesOf(ranges);
   }

@@ -23,7 +23,6 @@ function inNamedGroups(firewall: PlacedFirewall, judged: readonly ClusterGroup[]
     const rules = judged.flatMap(({ rules: own, holders }) =>
       own.filter(
         (rule: Rule) =>
-          rule.direction === 'in' &&
           rule.peer.name.key === group.name.key &&
           strangers.some((far) => holders.some((near) => !explainer.isMeantFor(rule, near, far))),
       ),

@@ -4,10 +4,11 @@ import type { Attachment } from '../../inventory/carrier';
 import type { Inventory, Name } from '../../inventory/inventory';
 import type { Machine } from '../../inventory/machines';
 import { groupBy, unique, uniqueBy } from '../../model/collections';
+import { common, joined, without } from '../../model/spans';
 import { rangesOfInterface } from '../addresses';
-import { cidrsOf, isWorldwide } from '../packets';
+import { type Addresses, addressesOf, cidrsOf, isWorldwide } from '../packets';
 import { type Claim, groupNamesOf, signatureOf } from './machine-kinds';
-import { namedMembers } from './members';
+import { knownCidrsOf, namedMembers } from './members';
 import { isIngress } from './ingress';
 import type { Member, PlacedSubnet, Whereabouts } from './placed-firewall';
 
@@ -20,7 +21,7 @@ export function observe(claim: Claim, machines: readonly Machine[], inventory: I
     const interfaces = own.map((machine) => interfaceWith(groups, machine));
     // A machine that may not be deployed cannot stand for all of them.
     const isSeen = own.some(({ carrier }) => !carrier.uncertainty);
-    return { interfaces, isSeen, members: isSeen ? membersAt(interfaces, ofSet, inventory) : ofSet };
+    return { interfaces, isSeen, members: isSeen ? membersAt(interfaces, ofSet, where, inventory) : ofSet };
   });
 
   const interfaces = observed.flatMap((each) => each.interfaces);
@@ -53,8 +54,14 @@ function interfaceWith(groups: readonly Name[], machine: Machine): Attachment {
 }
 
 /** `given` has one member for each address family. */
-function membersAt(interfaces: readonly Attachment[], given: readonly Member[], inventory: Inventory): Member[] {
-  const givenHomes = given.flatMap(({ addresses }) => cidrsOf(addresses ?? []));
+function membersAt(
+  interfaces: readonly Attachment[],
+  given: readonly Member[],
+  where: Whereabouts,
+  inventory: Inventory,
+): Member[] {
+  const givenHomes = given.flatMap(({ addresses }) => addresses ?? []);
+  const otherHomes = cidrsOf(without(joined(givenHomes), homesShownBy(interfaces, where, inventory)));
   // An interface in a dual-stack subnet need not use IPv6.
   const families = given.map(({ family }) => family);
   return [...groupBy(interfaces, ({ groups }) => signatureOf(groups)).values()].flatMap((alike) => {
@@ -62,8 +69,17 @@ function membersAt(interfaces: readonly Attachment[], given: readonly Member[], 
     const homes = alike.map((each) => rangesOfInterface(inventory, each));
     if (givenHomes.length === 0 && homes.includes(undefined)) return namedMembers(names);
     const seen = homes.flatMap((ranges) => ranges ?? []).filter(({ family }) => families.includes(family));
-    return namedMembers(names, [...givenHomes, ...seen]);
+    return namedMembers(names, [...otherHomes, ...seen]);
   });
+}
+
+/** The given subnets and ranges that hold some of the interfaces. There, the inventory says more exactly where they are. */
+function homesShownBy(interfaces: readonly Attachment[], where: Whereabouts, inventory: Inventory): Addresses {
+  const homes = interfaces.map((each) => rangesOfInterface(inventory, each));
+  if (homes.includes(undefined)) return [];
+  const seen = addressesOf(homes.flatMap((ranges) => ranges ?? []));
+  const given = [...knownCidrsOf(where.subnets), ...where.ranges];
+  return addressesOf(given.filter((cidr) => common(addressesOf([cidr]), seen).length > 0));
 }
 
 /** A list that holds the whole world does not make the world a party, except for ingress. */

@@ -184,7 +184,7 @@ export function roleGroupsOf({ parties }: Pick<PlacedCluster, 'parties'>): Secur
 }
 
 /** The IPv4 ranges of the VPC that the party's groups are in, if the inventory has them all. */
-export function vpcRangesOf({ vpcs }: Inventory, { groups }: PlacedParty): Cidr[] | undefined {
+export function vpcRangesOf({ vpcs }: Inventory, { groups }: Pick<PlacedParty, 'groups'>): Cidr[] | undefined {
   const vpc = vpcs.find(groups.find((group) => vpcs.find(group.vpc))?.vpc);
   const ranges = vpc?.cidrs.filter(({ family }) => family === 'ipv4') ?? [];
   return vpc?.isDescribed && vpc.ranges[0]?.cidr && ranges.length > 0 ? ranges : undefined;

@@ -109,9 +109,10 @@ export function readDefaults(declarations: Declarations, rules: GroupRules): voi
       .flatMap((each) => namesIn(dig(each.props, 'DefaultSecurityGroupId')).map(({ key }) => [key, each] as const)),
   );
   const withIpv6 = new Set(
-    declarations
-      .ofEc2('VPCCidrBlock')
-      .flatMap(({ props }) => (props.get('CidrBlock').isSet ? [] : nameIfAny(props.get('VpcId'))?.key)),
+    [
+      ...declarations.ofEc2('VPCCidrBlock').filter(({ props }) => !props.get('CidrBlock').isSet),
+      ...declarations.ofEc2('Subnet').filter(({ props }) => props.get('Ipv6CidrBlock').isSet),
+    ].map(({ props }) => nameIfAny(props.get('VpcId'))?.key),
   );
 
   for (const { name: vpc, at } of declarations.ofEc2('VPC')) {
@@ -131,9 +132,10 @@ export function readDefaults(declarations: Declarations, rules: GroupRules): voi
     if (used.has(aclName.key)) {
       const acl = acls.mention(aclName, at).describe(aclName, at, vpc);
       vpcs.mention(vpc, at).defaultAcl = acl;
+      const families = FAMILIES.filter((family) => family === 'ipv4' || withIpv6.has(vpc.key));
       acl.addRules(() =>
         DIRECTIONS.flatMap((direction) =>
-          FAMILIES.map((family, index) => ({
+          families.map((family, index) => ({
             ...allowAll(direction, anywhere(family), at),
             ruleNumber: DEFAULT_ALLOW + index,
             allows: true,
