@@ -1,6 +1,8 @@
 // Made-up accounts for the command's benchmark.
 export const ROLES = ['server', 'agent'];
 
+type Ports = readonly [protocol: string, from: number, to: number];
+
 const RULES_PER_GROUP = 60;
 const VPC = { id: 'vpc-0a1b2c3d', range: '10.0.0.0/14' };
 const [TCP, UDP] = ['6', '17'];
@@ -33,12 +35,31 @@ export function subnetId(subnet: number): string {
   return `subnet-${subnet.toString(16).padStart(17, '0')}`;
 }
 
+function rangeOf(subnet: number, prefix = 24): string {
+  return `10.${subnet >> 8}.${subnet & 255}.0/${prefix}`;
+}
+
+function entry(RuleAction: string, Egress: boolean, CidrBlock: string, [Protocol, From, To]: Ports): object {
+  return { RuleAction, Egress, CidrBlock, Protocol, PortRange: { From, To } };
+}
+
+/** The high ports, for the fewest ranges that hold just these subnets, and no Telnet. */
+export function cleanEntries(_: number, subnets: number): object[] {
+  const bits = [9, 8, 7, 6, 5, 4, 3, 2, 1, 0].filter((bit) => (subnets >> bit) & 1);
+  const ranges = bits.map((bit) => rangeOf((subnets >> (bit + 1)) << (bit + 1), 24 - bit));
+  return [false, true].flatMap((isEgress) => [
+    entry('deny', isEgress, '0.0.0.0/0', [TCP, 23, 23]),
+    ...ranges.flatMap((range) =>
+      [TCP, UDP].map((protocol) => entry('allow', isEgress, range, [protocol, 1024, 65535])),
+    ),
+  ]);
+}
+
 /**
- * Subnets for RKE2, each with an ACL of its own of 19 entries. Each ACL has two faults: it denies VXLAN from the next
- * subnet, and has the kubelet's port for the wrong protocol.
+ * All 19 are at fault. One denies VXLAN from the next subnet, and the others are for the whole VPC. Those for replies are
+ * too narrow, and the kubelet's have the wrong protocol.
  */
-export function aclsDump(subnets: number): object {
-  const rangeOf = (subnet: number): string => `10.${subnet >> 8}.${subnet & 255}.0/24`;
+export function faultyEntries(subnet: number, subnets: number): object[] {
   const allowed = [
     [TCP, 2379, 2381],
     [TCP, 6443, 6443],
@@ -50,18 +71,14 @@ export function aclsDump(subnets: number): object {
     [UDP, 10250, 10250],
     [UDP, 32768, 65535],
   ] as const;
-  const entriesOf = (subnet: number): object[] =>
-    [
-      { RuleAction: 'deny', Egress: false, CidrBlock: rangeOf((subnet + 1) % subnets), traffic: [UDP, 8472, 8472] },
-      ...[false, true].flatMap((Egress) =>
-        allowed.map((traffic) => ({ RuleAction: 'allow', Egress, CidrBlock: VPC.range, traffic })),
-      ),
-    ].map(({ traffic: [Protocol, From, To], ...entry }, at) => ({
-      ...entry,
-      RuleNumber: 100 + at,
-      Protocol,
-      PortRange: { From, To },
-    }));
+  return [
+    entry('deny', false, rangeOf((subnet + 1) % subnets), [UDP, 8472, 8472]),
+    ...[false, true].flatMap((isEgress) => allowed.map((ports) => entry('allow', isEgress, VPC.range, ports))),
+  ];
+}
+
+/** Subnets for RKE2, each with an ACL of its own. */
+export function aclsDump(subnets: number, entriesOf: typeof cleanEntries): object {
   const all = Array.from({ length: subnets }, (_, subnet) => subnet);
   return {
     Subnets: all.map((subnet) => ({ SubnetId: subnetId(subnet), VpcId: VPC.id, CidrBlock: rangeOf(subnet) })),
@@ -70,7 +87,7 @@ export function aclsDump(subnets: number): object {
       VpcId: VPC.id,
       IsDefault: false,
       Associations: [{ SubnetId: subnetId(subnet) }],
-      Entries: entriesOf(subnet),
+      Entries: entriesOf(subnet, subnets).map((each, at) => ({ ...each, RuleNumber: 100 + at })),
     })),
   };
 }

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { aclsDump, groupsDump, ROLES, subnetId } from './accounts';
+import { aclsDump, cleanEntries, faultyEntries, groupsDump, ROLES, subnetId } from './accounts';
 import { chosen, compared, heading, ROUNDS } from './rounds';
 import { checkov, trivy } from './scanners';
 
@@ -44,10 +44,11 @@ function check(file: string, platform = 'rke2', roles: readonly string[] = []): 
 }
 
 /** The subnets take turns at the roles. */
-function checkAcls(subnets: number): Program {
+function checkAcls(subnets: number, isClean: boolean): Program {
   const ids = Array.from({ length: subnets }, (_, subnet) => subnetId(subnet));
   const roles = ROLES.map((role, turn) => `${role}=${ids.filter((_, at) => at % ROLES.length === turn).join()}`);
-  return check(fileOf(`acls-${subnets}.json`, JSON.stringify(aclsDump(subnets), undefined, 4)), 'rke2', roles);
+  const dump = JSON.stringify(aclsDump(subnets, isClean ? cleanEntries : faultyEntries), undefined, 4);
+  return { ...check(fileOf(`acls-${subnets}.json`, dump), 'rke2', roles), status: isClean ? 0 : 1 };
 }
 
 /** Both run without a network, so that the scanner can neither fetch nor send anything. */
@@ -121,8 +122,14 @@ const CASES: Case[] = [
     mostMemory: 12,
   },
   {
-    name: '`check`, 600 subnets with an ACL each / 60',
-    sides: () => [checkAcls(600), checkAcls(60)],
+    name: '`check`, 600 subnets with a clean ACL each / 60',
+    sides: () => [checkAcls(600, true), checkAcls(60, true)],
+    isCpu: true,
+    mostTime: 15,
+  },
+  {
+    name: '`check`, 600 subnets with a faulty ACL each / 60',
+    sides: () => [checkAcls(600, false), checkAcls(60, false)],
     isCpu: true,
     countsFindings: true,
     mostTime: 15,

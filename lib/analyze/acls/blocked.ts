@@ -25,10 +25,12 @@ export function blockedFinding(
   const named = alike.filter(
     (each) => each.need.direction === direction && trafficKey(each.need.traffic) === trafficKey(need.traffic),
   );
+  // A deny entry for a flow's port also stops the rare reply that has that port, which is not worth a mention.
+  const mentioned = deniedBy && !isReply ? alike.filter((each) => !each.need.isReply) : alike;
   const spans = joined(named.flatMap(({ sets }) => sets.map(({ packets }) => packets)));
   const traffic = trafficAround(first, spans);
   const peers = peersOf(named);
-  const ends = alike.flatMap((each) => each.need.end ?? []);
+  const ends = mentioned.flatMap((each) => each.need.end ?? []);
   const otherFlows = unique(ends.map(({ flow }) => flow)).filter((flow) => flow !== end?.flow);
   const passing = without([packetsOf(asSent(traffic))], spans);
   const passingIcmp = isIcmp(traffic) && passing.length > 0 ? { traffic: icmpPartOf(traffic, passing) } : undefined;
@@ -86,7 +88,6 @@ function onlyRangeOf(blockages: readonly Blockage[]): string | undefined {
   const addresses = unionOf(blockages.map(({ need }) => need.far.addresses));
   if (addresses.length > 1 || !blockages.every(hasAddresses)) return undefined;
   const [range, ...more] = cidrsOf(addresses);
-
   return more.length === 0 ? range.text : undefined;
 }
 

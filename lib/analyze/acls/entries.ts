@@ -3,6 +3,7 @@ import type { Acl, Entry } from '../../inventory/inventory';
 import type { Family } from '../../model/cidr';
 import { ALL_TRAFFIC, covers, type Direction, DIRECTIONS, hasPorts, type Traffic } from '../../model/traffic';
 import { contentOf, numberOf } from '../../plan/acls/rule-numbers';
+import { type PacketSet, packetSetOf } from '../packets';
 
 /** The last port that Linux picks for a client, which every other system's range holds too. */
 export const IN_EVERY_EPHEMERAL_RANGE = 60999;
@@ -30,7 +31,27 @@ export function isComplete({ isDescribed, gaps }: Acl): boolean {
 
 /** Apart from what it denies, this direction leaves the work to the security groups. */
 export function isLeftToGroups({ rules }: Acl, direction: Direction): boolean {
-  return rules.filter((entry) => entry.allows && entry.direction === direction).every(matchesEverything);
+  const allowing = rules.filter((entry) => entry.allows && entry.direction === direction);
+  const certain = allowing.filter(({ uncertainty }) => !uncertainty);
+  return (certain.length > 0 ? certain : allowing).every(matchesEverything);
+}
+
+export function entriesBefore({ rules }: Acl, { direction, ruleNumber }: Entry): Entry[] {
+  return rules.filter((each) => each.direction === direction && each.ruleNumber < ruleNumber);
+}
+
+export function isCertain({ uncertainty, peer }: Entry): boolean {
+  return !uncertainty && peer.cidr !== undefined;
+}
+
+/** It reads as all that it may be, so it may look as if it allowed everything. */
+export function hasUnresolvedValue({ uncertainty }: Entry): boolean {
+  return uncertainty?.kind === 'unresolvedValue';
+}
+
+/** What an earlier entry allows or denies for certain, so that this one has no say in it. */
+export function shadowOn(acl: Acl, entry: Entry): PacketSet[] {
+  return entriesBefore(acl, entry).filter(isCertain).map(packetSetOf);
 }
 
 /** An entry for one listening port is not there for replies, even if the port lies among the ephemeral ones. */

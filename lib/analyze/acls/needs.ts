@@ -7,6 +7,7 @@ import { groupBy } from '../../model/collections';
 import type { Traffic } from '../../model/traffic';
 import type { BlockedBasics } from '../finding';
 import { type Addresses, addressesInFamily, addressesOf } from '../packets';
+import { knownCidrsOf } from '../placing/members';
 import {
   type FlowEnd,
   flowEndsAt,
@@ -18,6 +19,7 @@ import {
   type UnresolvedRange,
   vpcRangesOf,
 } from '../placing/placed-firewall';
+import { unionOf } from '../unions';
 
 /** Some or all of the far end of a flow, in one address family. */
 export interface FarEnd {
@@ -35,8 +37,14 @@ export type Requirement = AclNeed & { readonly far: FarEnd } & (
     | { readonly end?: undefined; readonly basic: BlockedBasics['need'] }
   );
 
+/** An entry may be for all of a subnet in which a party's machines were seen, but need only be for those machines. */
+type Use = 'required' | 'allowed';
+
 // Every ACL of a party asks for the same.
-const FAR_ENDS = new WeakMap<PlacedParty, readonly FarEnd[]>();
+const FAR_ENDS: Record<Use, WeakMap<PlacedParty, readonly FarEnd[]>> = {
+  required: new WeakMap(),
+  allowed: new WeakMap(),
+};
 const REQUIREMENTS = new WeakMap<PlacedParty, readonly Requirement[]>();
 
 /** The ends of the party's flows that an ACL sees. */
@@ -59,7 +67,7 @@ export function requirementsOf(firewall: PlacedFirewall, party: PlacedParty): re
     endsBehindAcl(firewall, party)
       .filter(({ flow }) => isRequired(party.cluster, flow))
       .flatMap((end) =>
-        farEndsOf(firewall.inventory, end.far).flatMap((far) =>
+        farEndsOf(firewall.inventory, end.far, 'required').flatMap((far) =>
           needsOfEnd(end, far.family, party.cluster.ephemeralPorts).map((need) => ({ ...need, far, end })),
         ),
       );
@@ -67,14 +75,21 @@ export function requirementsOf(firewall: PlacedFirewall, party: PlacedParty): re
   return requirements;
 }
 
-export function farEndsOf(inventory: Inventory, party: PlacedParty): readonly FarEnd[] {
-  const ends = FAR_ENDS.get(party) ?? (isNobody(party) ? [] : partsOf(inventory, party));
-  FAR_ENDS.set(party, ends);
+export function farEndsOf(inventory: Inventory, party: PlacedParty, use: Use): readonly FarEnd[] {
+  const ends = FAR_ENDS[use].get(party) ?? (isNobody(party) ? [] : partsOf(inventory, party, addressesFor(party, use)));
+  FAR_ENDS[use].set(party, ends);
   return ends;
 }
 
-function partsOf(inventory: Inventory, party: PlacedParty): FarEnd[] {
-  const known = FAMILIES.map((family) => ({ family, addresses: addressesInFamily(party.addresses, family) }));
+function addressesFor({ addresses, members, subnets, ranges, listRanges }: PlacedParty, use: Use): Addresses {
+  const ofMembers = members.map((member) => member.addresses ?? []);
+  if (use === 'allowed' || members.some((member) => !member.addresses)) return unionOf([addresses, ...ofMembers]);
+  const given = knownCidrsOf(subnets.filter(({ isObserved }) => !isObserved));
+  return unionOf([addressesOf([...given, ...ranges, ...listRanges]), ...ofMembers]);
+}
+
+function partsOf(inventory: Inventory, party: PlacedParty, all: Addresses): FarEnd[] {
+  const known = FAMILIES.map((family) => ({ family, addresses: addressesInFamily(all, family) }));
   const unresolved = [...groupBy(party.unresolvedRanges, ({ family }) => family)].map(([family, ranges]) => ({
     family,
     addresses: addressesOf([ANYWHERE[family]]),
@@ -91,7 +106,7 @@ function partsOf(inventory: Inventory, party: PlacedParty): FarEnd[] {
 /** With `networkAcls`, the user has been told that a party's ranges must hold all its machines. */
 function hasUnknownAddresses(party: PlacedParty): boolean {
   const { cluster, subnets, ranges, members, unresolvedRanges } = party;
-  if (hasNoKnownRange(party)) return true;
+  if (hasNoKnownRange(party)) return members.length === 0 || members.some((each) => !each.addresses);
   if (cluster.networkAcls || unresolvedRanges.length > 0) return false;
   const hasSubnetWithoutRange = subnets.some((subnet) => !subnet.ranges.some(({ cidr }) => cidr));
   return (hasSubnetWithoutRange && ranges.length === 0) || (!party.isRole && members.some((each) => !each.addresses));

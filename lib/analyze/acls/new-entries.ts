@@ -9,7 +9,7 @@ import { mergeEntries, type UnnumberedEntry } from '../../plan/acls/merge';
 import { HIGHEST_RULE_NUMBER } from '../../plan/acls/rule-numbers';
 import { knownRange } from '../../plan/identity';
 import type { NewRule } from '../finding';
-import { addressesOf, cidrsOf, intersect } from '../packets';
+import { addressesOf, cidrsOf, intersect, isWorldwide } from '../packets';
 import { unionOf } from '../unions';
 import { type Blockage, exactSetsOf, trafficAround } from './blockages';
 import type { AclFilter } from './filter';
@@ -77,6 +77,9 @@ export class NewEntries {
       const peers =
         unresolved?.map(({ name }): Peer => ({ kind: 'range', name })) ?? this.rangesFor(blockage)?.map(peerOf);
       if (!peers || need.far.isVague) return undefined;
+      // Such a deny entry is there to keep the world from a listening port, and must not be undone for the replies' sake.
+      const isGuard = need.isReply && need.direction === 'in' && blockage.deniedBy !== undefined;
+      if (isGuard && peers.some(({ cidr }) => isWorldwide(cidr))) return undefined;
       const traffic = trafficAround(
         blockage,
         sets.map(({ packets }) => packets),

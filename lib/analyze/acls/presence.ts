@@ -72,6 +72,7 @@ export function presencesOf(
 
   return parties.flatMap((party) => {
     const named = new Map(party.subnets.map((each) => [each.name.key, each]));
+    const withMachines = new Set(subnetsOfMachines(party).map(({ key }) => key));
     const given = new Set(party.ranges.flatMap(subnetsAround));
     const unresolvedKeys = new Set(party.unresolvedRanges.map(({ name }) => name.key));
     const rangesAround = indexByRange(party.ranges, (range) => [range]);
@@ -94,7 +95,7 @@ export function presencesOf(
       // A construct puts a load balancer only in the subnets that it is given.
       const mayBeLoosely = isLoose && (party.isRole || !hasConstructsAcl());
       if (mayBeLoosely && around.some(isAllSubnets)) return [{ subnet, party, evidence: 'given' }];
-      if (own) return [{ subnet, party, evidence: 'observed' }];
+      if (own || withMachines.has(subnet.name.key)) return [{ subnet, party, evidence: 'observed' }];
       // A construct's ACL shows that it was given the subnet, even if no machine is there yet.
       if (!mayBeLoosely || hasGivenSubnet || (named.size > 0 && !hasConstructsAcl())) return [];
       const mayBeInRange = cidrs.length > 0 ? around.length > 0 : hasSpareRange;
@@ -115,6 +116,14 @@ export function presencesOf(
     const aliases = subnets.filter((subnet) => !seen.has(subnet) && mayBeHome(subnet));
     return [...found, ...aliases.map((subnet): Presence => ({ subnet, party, evidence: 'possible' }))];
   });
+}
+
+/** Of the interfaces that have one of the party's groups. */
+function subnetsOfMachines({ machines, keys }: PlacedParty): Name[] {
+  return machines
+    .flatMap(({ interfaces }) => interfaces)
+    .filter(({ groups }) => groups.some(({ key }) => keys.has(key)))
+    .flatMap(({ subnets }) => subnets);
 }
 
 /** Makes a look-up of the items that have a range around a given one. It takes one step for each prefix length. */

@@ -29,7 +29,7 @@ import {
 } from '../packets';
 import { defaultRangesOf } from '../placing/omitted';
 import type { FlowEnd, PlacedFirewall, PlacedParty } from '../placing/placed-firewall';
-import { isForReplies } from './entries';
+import { hasUnresolvedValue, isForReplies, shadowOn } from './entries';
 import { endsBehindAcl, type FarEnd, farEndsOf, needsOfEnd } from './needs';
 import type { JudgedAcl } from './subnets';
 
@@ -68,17 +68,10 @@ export class AclPurposes {
     return this.clusters.some(({ ephemeralPorts }) => isForReplies(entry, ephemeralPorts));
   }
 
-  /** What the entry lets pass without a purpose. It lets nothing pass that an earlier entry denies for certain. */
+  /** What the entry lets pass without a purpose. */
   public unexplainedPart(entry: Entry): PacketSet[] {
-    const denied = this.denialsBefore(entry).filter(({ uncertainty, peer }) => !uncertainty && peer.cidr);
     const fitting = this.purposesFor(entry).filter(({ guessed }) => !guessed || !isWorldwide(entry.peer.cidr));
-    return blockedPart(packetSetOf(entry), [...denied.map(packetSetOf), ...fitting]);
-  }
-
-  public denialsBefore({ direction, ruleNumber }: Entry): Entry[] {
-    return this.judged.acl.rules.filter(
-      (each) => !each.allows && each.direction === direction && each.ruleNumber < ruleNumber,
-    );
+    return blockedPart(packetSetOf(entry), [...shadowOn(this.judged.acl, entry), ...fitting]);
   }
 
   /** The omitted party whose replies would explain `rest`, if it really is where the rules suggest. */
@@ -125,7 +118,7 @@ export class AclPurposes {
         return { ...purposeOf(need, rangeKeys ? EVERYWHERE : addresses), isVague, rangeKeys, guessed };
       });
     };
-    if (party.isPlaced) return farEndsOf(this.firewall.inventory, party).flatMap((far) => purposesWith(far));
+    if (party.isPlaced) return farEndsOf(this.firewall.inventory, party, 'allowed').flatMap((far) => purposesWith(far));
     const guesses = (this.firewall.guesses.peers.get(party) ?? []).flatMap(({ cidr }) => cidr ?? []);
     return [
       ...farEndsAt(defaultRangesOf(party)).flatMap((far) => purposesWith(far)),
@@ -143,6 +136,7 @@ export class AclPurposes {
       openClusters
         .flatMap((cluster) => this.replyPortsOf(cluster))
         .flatMap((ports) => needsOfOpenOutbound(ports, entry.traffic))
+        .filter(({ isReply }) => isReply || !hasUnresolvedValue(entry))
         .map((need) => purposeOf(need, packetSetOf(entry).addresses)),
     );
     // ICMPv6's "packet too big" has only code 0, so an entry for every code allows no more.
