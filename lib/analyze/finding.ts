@@ -207,6 +207,7 @@ export type Note =
   | { readonly type: 'sameGroups'; readonly parties: readonly PlacedParty[] }
   /** The files show no instance of these roles, so they are taken to have only the groups that were named. */
   | { readonly type: 'rolesWithoutMachines'; readonly parties: readonly PlacedParty[] }
+  | { readonly type: 'tracedPlans'; readonly files: readonly string[] }
   /** The roles that a construct's entries show to live behind its ACLs. With `isAnyOf`, any one of them would do. */
   | {
       readonly type: 'assumedAclRoles';

@@ -4,7 +4,7 @@ import { absentPodNetwork, absentResources, unplacedRoles } from './absent';
 import { judgeAcls } from './acls/judge-acls';
 import { distinct, type Finding, type Note } from './finding';
 import { judgeGroups } from './groups/judge-groups';
-import { machineNotes, placementNotes } from './notes';
+import { machineNotes, placementNotes, planNotes } from './notes';
 import type { PlacedFirewall } from './placing/placed-firewall';
 
 export interface Judgement {
@@ -31,6 +31,6 @@ export function judge(firewall: PlacedFirewall): Judgement {
       at: gap.at,
     })),
   ]);
-  const notes: Note[] = [...placementNotes(firewall), ...machineNotes(firewall), ...acls.notes];
+  const notes: Note[] = [...placementNotes(firewall), ...machineNotes(firewall), ...planNotes(firewall), ...acls.notes];
   return { firewall, findings: [...findings, ...acls.findings], notes, acls: acls.judged };
 }

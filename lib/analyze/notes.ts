@@ -28,6 +28,10 @@ export function placementNotes(firewall: PlacedFirewall): Note[] {
   return notes;
 }
 
+export function planNotes({ inventory: { tracedPlans } }: PlacedFirewall): Note[] {
+  return tracedPlans.length > 0 ? [{ type: 'tracedPlans', files: tracedPlans.map(({ source }) => source.name) }] : [];
+}
+
 export function machineNotes({ kinds, parties }: PlacedFirewall): Note[] {
   const alike = kinds.flatMap((kind) => {
     const roles = kind.parties.filter(({ isRole }) => isRole);

@@ -124,7 +124,7 @@ function jobOfFiles(args: CheckArguments, documents: readonly Field[]): Job {
   const isDeployed = (document: Field): boolean => isApp && ['dump', 'show'].includes(String(formatOf(document)));
   const [written, deployed] = [rules.filter((document) => !isDeployed(document)), rules.filter(isDeployed)];
 
-  const loaded = loadFirewall(files, written, parameters);
+  const loaded = loadFirewall(files, written, parameters, deployed);
   const { firewall, stacks, inventory, variables } = loaded;
   const byHand = writtenByHand(loaded);
   const job = { firewall, warnings: plannedWarningsOf(byHand) };

@@ -47,11 +47,15 @@ export function chooseFirewallFiles(flagged: readonly string[], inputs: readonly
   return uniqueBy(chosen, ({ root: { field } }) => `${resolve(field.source.name)} ${field.key}`);
 }
 
-/** `documents` give the variables their values. The templates that an app's files refer to are added to them. */
+/**
+ * `documents` give the variables their values. The templates that an app's files refer to are added to them. Terraform's
+ * state among `deployed` gives the attributes that those leave open.
+ */
 export function loadFirewall(
   files: readonly FirewallFile[],
   documents: readonly Field[],
   parameters: ReadonlyMap<string, string>,
+  deployed: readonly Field[] = [],
 ): LoadedFirewall {
   const stacks = files.flatMap(({ stack }) => stack ?? []);
   const given = new Set(documents.map(({ source }) => resolve(source.name)));
@@ -60,7 +64,7 @@ export function loadFirewall(
     ...[...references.values()].map((each) => each.template),
   ]);
   const further = readInputFiles(templates.filter((path) => !given.has(resolve(path)))).documents;
-  const inventory = readInventory([...documents, ...further], parameters);
+  const inventory = readInventory([...documents, ...further], parameters, deployed);
   const variables = new VariableResolver(inventory, parameters, stacks);
   const firewall = readFirewallFiles(files, (name) => variables.textsOf(name));
   refuseUnusedParameters(

@@ -148,6 +148,8 @@ export class Inventory {
   public readonly others = new Map<string, Name>();
   public readonly scopes: ValueScope[] = [];
   public readonly gaps: FileGap[] = [];
+  /** Terraform plans in which an ID was traced through a list or an index, of which a plan does not show all. */
+  public readonly tracedPlans: Field[] = [];
 
   public unresolved(text: string): Name {
     return this.other(unresolvedName(text));

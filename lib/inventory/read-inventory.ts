@@ -3,6 +3,7 @@ import { Inventory } from './inventory';
 import { isDump, readDumps } from './readers/aws-cli/read-dumps';
 import { isTemplate, readTemplates } from './readers/cloudformation';
 import { isConfiguration, openConfiguration } from './readers/terraform/configuration';
+import { DeployedAttributes } from './readers/terraform/deployed-attributes';
 import type { Finish } from './readers/terraform/read';
 import { isShown, readShown } from './readers/terraform/show';
 import { SharedValues } from './readers/values';
@@ -18,10 +19,16 @@ export function formatOf(root: Field): Format | undefined {
   return isConfiguration(root) && !root.hasAny('lineage') ? 'configuration' : undefined;
 }
 
-export function readInventory(documents: readonly Field[], parameters: ReadonlyMap<string, string>): Inventory {
+/** `deployed` are not read, but give a Terraform configuration the values that are known only after deployment. */
+export function readInventory(
+  documents: readonly Field[],
+  parameters: ReadonlyMap<string, string>,
+  deployed: readonly Field[] = [],
+): Inventory {
   const shared = new SharedValues(new Inventory(), parameters);
+  const attributes = new DeployedAttributes(deployed);
   // A stack may use the outputs of one that comes later.
-  const readers = documents.map((root) => open(root, shared));
+  const readers = documents.map((root) => open(root, shared, attributes));
   const finishers = readers.map((read) => read?.());
   const allOf = (format: Format): Field[] => documents.filter((root) => formatOf(root) === format);
   readDumps(allOf('dump'), shared.inventory);
@@ -32,7 +39,7 @@ export function readInventory(documents: readonly Field[], parameters: ReadonlyM
 }
 
 /** Gives nothing for a dump or a template: all of those are read together. */
-function open(root: Field, shared: SharedValues): (() => Finish) | undefined {
+function open(root: Field, shared: SharedValues, deployed: DeployedAttributes): (() => Finish) | undefined {
   const { inventory } = shared;
   switch (formatOf(root)) {
     case 'show':
@@ -41,7 +48,7 @@ function open(root: Field, shared: SharedValues): (() => Finish) | undefined {
     case 'template':
       return undefined;
     case 'configuration':
-      return openConfiguration(root, shared);
+      return openConfiguration(root, shared, deployed);
     case undefined:
       return root.fail(
         root.hasAny('lineage')

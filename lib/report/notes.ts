@@ -32,6 +32,11 @@ function describeNote(note: Note, labels: Labels): string {
       return `No security group is judged for ${note.parties.map(labelOf).join(', ')}.`;
     case 'worldByDefault':
       return `The vendor's table allows ${note.parties.map(labelOf).join(' and ')} from anywhere, so their ports may be open to the world. To hold the rules to less, give --role.`;
+    case 'tracedPlans':
+      return (
+        `The IDs of new resources in ${note.files.join(', ')} were traced from references. A plan does not show an ID that is ` +
+        'written out in a list beside a new one, or arithmetic on an index. Check the state after you apply it.'
+      );
     case 'sameGroups':
       return `${note.parties.map(labelOf).join(' and ')} have the same security groups, so they count as one kind of instance.`;
     case 'rolesWithoutMachines':

@@ -4,6 +4,7 @@ import { readJson, ROOT } from '../../scripts/project';
 import { cdktf } from '../support/cdktf';
 import { checked, fileOf, reportOf, roleFlags, tableFlags } from '../support/command';
 import { synthProgram } from '../support/program';
+import { inventoryOf, machinesIn, rulesIn } from '../support/terraform';
 import { wholeCluster } from '../support/whole-cluster';
 import { Moto } from './support/moto';
 import { Deployment } from './support/tofu';
@@ -86,5 +87,21 @@ test.concurrent('rules by hand, in modules and three styles, are clean, and a pl
       `missing ${nodes} ingress tcp 10250 ${servers}`,
       `missing ${nodes} ingress tcp 10250 ${nodes}`,
     ]);
+  }),
+);
+
+test.concurrent("a plan's IDs are traced where they are certain, and nowhere else", () =>
+  withMoto(async (_, deployment) => {
+    const inventory = inventoryOf(await deployment.showPlan(join(__dirname, 'traced')));
+    expect(rulesIn(inventory).sort()).toEqual([
+      '? in tcp 6 0.0.0.0/0',
+      'n["x"] in tcp 4 ?(n["x"],n["y"])',
+      'n["y"] in tcp 5 ?(n["x"],n["y"])',
+      'static_and_dynamic in tcp 2 ?',
+      'static_and_dynamic in tcp 3 ?',
+      'two_sources in tcp 1 a',
+      'two_sources in tcp 1 aws_vpc.main.default_security_group_id',
+    ]);
+    expect(machinesIn(inventory)).toEqual(['aws_autoscaling_group.nodes: a,n["x"]']);
   }),
 );

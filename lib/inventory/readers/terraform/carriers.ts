@@ -15,7 +15,6 @@ import {
   CLUSTER_GROUP,
   EKS_CLUSTER,
   GROUP,
-  implicitName,
   implicitOf,
   INSTANCE_TYPES,
   INTERFACE,
@@ -170,11 +169,12 @@ export class CarrierReader {
     }
   }
 
-  private readNodeGroup(carrier: Carrier, { name, at, attributes }: TerraformResource): void {
+  private readNodeGroup(carrier: Carrier, resource: TerraformResource): void {
+    const { at, attributes } = resource;
     [carrier.eksCluster] = namesAt(attributes, 'cluster_name');
     // For a key, EKS makes one more group, with an SSH rule that the files do not show.
     if (namesAt(attributes, 'remote_access.ec2_ssh_key').length === 0) return;
-    const group = this.inventory.groups.mention(implicitName(name, 'resources.remote_access_security_group_id'), at);
+    const group = this.inventory.groups.mention(implicitOf(resource, 'resources.remote_access_security_group_id'), at);
     carrier.interfaces.push({ groups: [group.name], subnets: [...carrier.primary.subnets], addresses: [] });
   }
 

@@ -2,6 +2,7 @@
 import { type Field, isMapping } from '../../../files/field';
 import { Name, type ValueScope } from '../../inventory';
 import { interpolate, Memo, resourceName, type SharedValues } from '../values';
+import type { DeployedAttributes } from './deployed-attributes';
 import { DEFAULT_ACL, DEFAULT_GROUP, implicitName, KINDS, PREFIX_LIST } from './resource';
 
 const EXPRESSION = /(?<!\$)\$\{([^{}]*)\}/g;
@@ -14,6 +15,7 @@ export class ConfigurationValues implements ValueScope {
   public constructor(
     public readonly root: Field,
     private readonly shared: SharedValues,
+    private readonly deployed: DeployedAttributes,
   ) {
     for (const output of membersOf(root.get('output'))) {
       shared.share(`output ${output.key}`, () => this.valueOf(`output.${output.key}`, member(output, 'value')));
@@ -85,11 +87,12 @@ export class ConfigurationValues implements ValueScope {
       return rest.length === 1 ? this.valueOf(reference, member(this.root.get('locals'), rest[0])) : undefined;
 
     const [type, label, ...path] = head === 'data' ? rest : [head, ...rest];
+    const address = `${head === 'data' ? 'data.' : ''}${type}.${label}`;
     const value =
       type === 'terraform_remote_state'
         ? this.shared.outputNamed(`output ${path.slice(1).join('.')}`)
-        : this.attribute(`${head === 'data' ? 'data.' : ''}${type}.${label}`, type, path.join('.'));
-    return value ?? (this.shared.parameters.get(reference) || undefined);
+        : this.attribute(address, type, path.join('.'));
+    return value ?? (this.shared.parameters.get(reference) || this.deployed.valueOf(address, path.join('.')));
   }
 
   private attribute(address: string, type: string, path: string): unknown {

@@ -1,19 +1,16 @@
 // A configuration in Terraform's JSON syntax, as CDKTF writes it.
-import { readdirSync, readFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
 import type { Field } from '../../../files/field';
 import type { Inventory } from '../../inventory';
 import type { Uncertainty } from '../../uncertainty';
 import type { SharedValues } from '../values';
 import { ConfigurationMentions } from './configuration-mentions';
 import { ConfigurationValues, member, membersOf } from './configuration-values';
+import type { DeployedAttributes } from './deployed-attributes';
 import { addGap } from './mentions';
+import { flagOtherFiles } from './other-files';
 import { type Finish, readResources } from './read';
 import type { TerraformResource } from './resource';
 
-const OVERRIDE_FILE = /(^|_)override\.(tf|tofu)(\.json)?$/;
-/** The blocks that can change a rule, in either syntax. */
-const DECIDING_BLOCK = /(^\s*|")(resource|module|locals|variable|data)\b/m;
 /** The arguments that say what a rule allows, or who has which groups and ACLs. */
 const DECIDING_ARGUMENT =
   /gress|entry|cidr|port|protocol|self|rule_|security_group|prefix_list|subnet|network_|launch_/;
@@ -23,8 +20,8 @@ export function isConfiguration(root: Field): boolean {
 }
 
 /** Shares its outputs at once, and gives the function that reads it. */
-export function openConfiguration(root: Field, shared: SharedValues): () => Finish {
-  const values = new ConfigurationValues(root, shared);
+export function openConfiguration(root: Field, shared: SharedValues, deployed: DeployedAttributes): () => Finish {
+  const values = new ConfigurationValues(root, shared, deployed);
   shared.inventory.scopes.push(values);
   return () => readConfiguration(values, shared.inventory);
 }
@@ -40,8 +37,7 @@ function readConfiguration(values: ConfigurationValues, inventory: Inventory): F
   );
   const mentions = new ConfigurationMentions(values, byAddress);
   const finish = readResources([...byAddress.values()], inventory, mentions);
-  for (const name of overrideFilesOf(root))
-    inventory.gaps.push({ kind: 'notUnderstood', name, type: 'an override file', at: root });
+  flagOtherFiles(root, inventory);
   return () => {
     finish();
     for (const module of membersOf(root.get('module'))) {
@@ -78,15 +74,4 @@ function uncertaintyOf(attributes: Field, type: string): Uncertainty | undefined
   const isIgnored = (key: string): boolean => ignored.some((each) => [key, 'all', '*'].includes(each));
   const argument = written.find((key) => DECIDING_ARGUMENT.test(key) && isIgnored(key));
   return argument !== undefined && type.startsWith('aws_') ? { kind: 'ignoredChanges', name: argument } : undefined;
-}
-
-/** Terraform merges these into the configuration beside them. */
-function overrideFilesOf({ source: { name } }: Field): string[] {
-  if (!/\.(tf|tofu)\.json$/.test(name)) return [];
-  const folder = dirname(name);
-  const others = readdirSync(folder, { withFileTypes: true }).filter((entry) => !entry.isDirectory());
-  return others
-    .map((entry) => entry.name)
-    .filter((file) => OVERRIDE_FILE.test(file) && file !== basename(name))
-    .filter((file) => DECIDING_BLOCK.test(readFileSync(join(folder, file), 'utf8')));
 }

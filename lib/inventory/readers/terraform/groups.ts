@@ -45,10 +45,12 @@ export function describeImplicitGroups(resources: readonly TerraformResource[], 
     if (clusterName === undefined) continue;
     group.tags.set('aws:eks:cluster-name', clusterName).set(`kubernetes.io/cluster/${clusterName}`, 'owned');
   }
-  for (const vpc of managed(resources, /^aws_vpc$/).filter((each) => !isDeployed(each))) {
+  for (const vpc of managed(resources, /^aws_vpc$/)) {
     const name = implicitOf(vpc, DEFAULT_GROUP);
     const group = inventory.groups.find(name);
-    if (!group) continue;
+    // An app's firewall file may refer to it by this name.
+    if (!group?.isDescribed) inventory.other(name);
+    if (!group || isDeployed(vpc)) continue;
     describeAsNew(group, name, vpc.at, vpc.name);
     group.groupName = DEFAULT_NAME;
   }

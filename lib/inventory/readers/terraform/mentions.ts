@@ -27,6 +27,8 @@ const READ = [...WATCHED, VPC].map(({ types }) => types);
 const READ_TOO = /^aws_(network_acl_association|ec2_managed_prefix_list_entry)$/;
 const LITERAL_ID = /\b(?:sg|acl|subnet|pl)-\w+/g;
 const LABELS = /^(tags|tags_all|description|depends_on|lifecycle|provider|provisioner|connection|\/\/)$/;
+/** What a script, a function or a container is given. */
+const GIVEN_TO_CODE = /^(user_data|environment$|container_definitions$|container_properties$|input$)/;
 /** They do nothing but run their provisioners. */
 const SHELLS = /^(null_resource|terraform_data)$/;
 
@@ -42,10 +44,10 @@ export function flagWhatIsNotUnderstood(
     const isRead = [...READ, READ_TOO, RULE_TYPES, ATTACHMENT_TYPES].some((types) => types.test(type));
     const isIdle = SHELLS.test(type) && expressions !== undefined && !provisioners;
     const isUnderstood = isRead || isIdle || isHarmless(type, isData) || carrierKindOf(type) !== undefined;
-    // A script that an instance runs can do anything with an ID. What only lives in a subnet leaves its ACL alone.
+    // Code can do anything with an ID. What only lives in a subnet leaves its ACL alone.
     const isChosen = (key: string): boolean =>
       isUnderstood
-        ? !isData && key.startsWith('user_data')
+        ? !isData && !isIdle && GIVEN_TO_CODE.test(key)
         : !LABELS.test(key) && !(type.startsWith('aws_') && SUBNET.heldIn.test(key));
     const chosen = attributes.members().filter(({ key }) => isChosen(String(key)));
     const inAttributes = expressions?.inAttributes(resource, isChosen);

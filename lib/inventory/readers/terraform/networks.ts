@@ -22,6 +22,7 @@ import { doubtOf } from './rules';
 const ALL_IPV6: Peer = { kind: 'range', name: Name.of('::/0'), cidr: parseCidr('::/0')?.cidr };
 /** The number of a default ACL's entry for IPv4. That for IPv6 is the next. */
 const DEFAULT_ENTRY = 100;
+const ASSOCIATION = /^aws_network_acl_association$/;
 const LIST_ENTRY = /^aws_ec2_managed_prefix_list_entry$/;
 
 export function describeNetworks(resources: readonly TerraformResource[], inventory: Inventory): void {
@@ -42,11 +43,25 @@ export function describeNetworks(resources: readonly TerraformResource[], invent
   }
 }
 
-export function associateAcls(resources: readonly TerraformResource[], inventory: Inventory): void {
-  for (const { name, at, attributes, uncertainty } of managed(resources, /^aws_network_acl$/))
-    for (const subnet of namesAt(attributes, 'subnet_ids')) inventory.associate(subnet, name, at, uncertainty);
+/** `removed` are resources as they were before a plan. A refreshed ACL still lists their subnets. */
+export function associateAcls(
+  resources: readonly TerraformResource[],
+  removed: readonly TerraformResource[],
+  inventory: Inventory,
+): void {
+  const gone = new Set(
+    managed(removed, ASSOCIATION).map(({ attributes }) =>
+      namesAt(attributes, 'network_acl_id', 'subnet_id')
+        .map(({ key }) => key)
+        .join(' '),
+    ),
+  );
+  for (const { name, at, attributes, uncertainty } of managed(resources, /^aws_network_acl$/)) {
+    for (const subnet of namesAt(attributes, 'subnet_ids').filter(({ key }) => !gone.has(`${name.key} ${key}`)))
+      inventory.associate(subnet, name, at, uncertainty);
+  }
   // An ACL's own list of subnets is as old as the last refresh.
-  const associations = managed(resources, /^aws_network_acl_association$/).map((resource) => {
+  const associations = managed(resources, ASSOCIATION).map((resource) => {
     const [subnet, acl] = ['subnet_id', 'network_acl_id'].map((key) => readName(resource.attributes.get(key)));
     return { ...resource, subnet, acl };
   });

@@ -14,6 +14,8 @@ export interface Block {
   /** Not set if the plan lacks the configuration. */
   readonly configuration: Field;
   readonly index: string;
+  /** All instances of the resource or the call, by their index. */
+  readonly siblings?: ReadonlyMap<string, unknown>;
 }
 
 /** One instance of a module. */
@@ -40,8 +42,8 @@ export class Scope {
     const instances = this.children.get(name) ?? new Map<string, Scope>();
     const configuration = this.module.get('module_calls').get(name);
     const prefix = `${this.prefix}module.${name}${index}.`;
-    const child =
-      instances.get(index) ?? new Scope(prefix, configuration.get('module'), { scope: this, configuration, index });
+    const call = { scope: this, configuration, index, siblings: instances };
+    const child = instances.get(index) ?? new Scope(prefix, configuration.get('module'), call);
     this.children.set(name, instances.set(index, child));
     return child;
   }
@@ -70,7 +72,7 @@ export class PlanModules {
     const [address, index] = [rest.replace(LAST_INDEX, ''), LAST_INDEX.exec(rest)?.[0] ?? ''];
     scope.resources.set(address, (scope.resources.get(address) ?? new Map()).set(index, resource));
     const configuration = this.configurationsIn(scope.module).get(address)?.[0] ?? scope.module.with(undefined);
-    this.blocks.set(resource.name.text, { scope, configuration, index });
+    this.blocks.set(resource.name.text, { scope, configuration, index, siblings: scope.resources.get(address) });
   }
 
   /** A resource that must have an instance, and has none. OpenTofu gives no other sign of `-target`. */

@@ -21,6 +21,7 @@ const OWN_KEY = /^(each\.key|count\.index)$/;
 
 export class PlanSources {
   private readonly memo = new Memo();
+  private readonly unknownPaths = new Map<string, string[]>();
   private readonly reaches = new Map<Scope, Source[]>();
 
   /** `unknowns` has each resource's `after_unknown`, by its address. */
@@ -30,12 +31,11 @@ export class PlanSources {
     private readonly unknowns: ReadonlyMap<string, unknown>,
   ) {}
 
-  /** One list for each reference of the expression. */
-  public byReference(block: Block, expression: Field): Source[][] {
+  /** One list for each reference of the expression. `mayBeByOwnKey` is false if an index may be any other's. */
+  public byReference(block: Block, expression: Field, mayBeByOwnKey = true): Source[][] {
     const references = referencesIn(expression);
-    const [other, ...more] = references.filter((each) => !OWN_KEY.test(each));
-    const isByOwnKey = references.length === 2 && other !== undefined && more.length === 0;
-    const own = isByOwnKey ? this.instanceOf(block, other) : undefined;
+    const indexed = mayBeByOwnKey ? indexedBy(references) : undefined;
+    const own = indexed === undefined ? undefined : this.instanceOf(block, indexed);
     return own ? [own] : references.map((reference) => this.follow(block, reference));
   }
 
@@ -61,7 +61,11 @@ export class PlanSources {
 
   /** The paths of the attributes that are not known until the plan is applied. */
   public unknownPathsOf({ name }: TerraformResource): string[] {
-    return leavesOf(this.unknowns.get(name.text)).flatMap(({ path, value }) => (value === true ? path : []));
+    const paths =
+      this.unknownPaths.get(name.text) ??
+      leavesOf(this.unknowns.get(name.text)).flatMap(({ path, value }) => (value === true ? path : []));
+    this.unknownPaths.set(name.text, paths);
+    return paths;
   }
 
   private visibleIn(scope: Scope): Source[] {
@@ -74,10 +78,12 @@ export class PlanSources {
   }
 
   /** `aws_subnet.nodes[each.key]`: the instance that has the block's own key. */
-  private instanceOf({ scope, index }: Block, address: string): Source[] | undefined {
-    const resource = scope.resources.get(address)?.get(index);
+  private instanceOf({ scope, index, siblings }: Block, address: string): Source[] | undefined {
+    const resources = scope.resources.get(address);
     const module = address.startsWith('module.') ? scope.children.get(address.slice('module.'.length)) : undefined;
-    const child = module?.get(index);
+    // The plan does not show the `+ 3` of `[count.index + 3]`.
+    if (/^\[\d/.test(index) && (resources ?? module)?.size !== siblings?.size) return undefined;
+    const [resource, child] = [resources?.get(index), module?.get(index)];
     return resource ? [wholeOf(resource)] : child && this.output(child);
   }
 
@@ -153,6 +159,12 @@ export class PlanSources {
   private once(scope: Scope, key: string, compute: () => Source[]): Source[] {
     return (this.memo.once(`${scope.prefix} ${key}`, compute) as Source[] | undefined) ?? [{ kind: 'hidden', scope }];
   }
+}
+
+/** The `a` of `a[each.key]` or `a[count.index]`, if these are all that an expression refers to. */
+export function indexedBy(references: readonly string[]): string | undefined {
+  const others = references.filter((each) => !OWN_KEY.test(each));
+  return references.length === 2 && others.length === 1 ? others[0] : undefined;
 }
 
 function constantOf({ value }: Field): Source {

@@ -17,6 +17,7 @@ import { Untraced } from './untraced';
 /** The places in one attribute where an ID of one kind is unknown. Inline rules are all one attribute. */
 export interface Holes {
   readonly kind: Kind;
+  readonly scope: Scope;
   /** For each reference of the attribute's expression. */
   readonly sources: readonly (readonly Source[])[];
   readonly count: number;
@@ -24,6 +25,8 @@ export interface Holes {
   readonly isList: boolean;
   /** Set if the holes are in blocks, any of which may be dynamic: the values that those blocks show. */
   readonly shown?: readonly unknown[];
+  /** Whether one of those blocks has no hole. */
+  readonly hasKnownBlock: boolean;
 }
 
 /** What some sources may give. */
@@ -38,11 +41,13 @@ interface Yield {
   hasChoice: boolean;
 }
 
-/** A resource's own attributes that are never another resource's ID. */
-const PLAIN = /(^(id|arn|name)|_ip|_ips|_address|_addresses|cidr_blocks?|_version|port|dns_name)$/;
+/** The AWS provider names an attribute for the IDs that it holds, but for these. */
+const HOLDS_ANYTHING = /output|value|result|tags|content|body/;
 /** What may hand on any ID, if its result is not known yet. */
 const RELAYS = /^(terraform_data|aws_cloudformation_stack|aws_lambda_invocation|awscc_.*)$/;
-const TEXT_MAKERS = /^(aws_iam_|tls_|cloudinit_config$|ct_config$)/;
+const TEXT_MAKERS = /^(aws_iam_|tls_|cloudinit_config$|ct_config$|random_(id|integer|password|pet|string|uuid)$)/;
+/** Data sources whose results are named for what they hold, like a resource's. */
+const LOOKUPS = /^aws_(ami|availability_zones?|caller_identity|eks_addon_version|partition|region|subnet|vpc)$/;
 
 export class PlanTracer {
   private readonly reaches = new Map<Scope, Map<Kind, Yield>>();
@@ -51,18 +56,19 @@ export class PlanTracer {
 
   /** What fills each of the holes if that is certain, and else `unresolved` with what it may be. */
   public trace(holes: Holes, unresolved: () => Name): Name | Name[] {
-    const { kind, count, isList, sources, shown } = holes;
+    const { kind, scope, count, isList, sources, shown } = holes;
     const direct = this.yieldOf(sources.flat(), kind);
     const awaited = byKey(direct.awaited);
     const known = withoutShown(direct.known, shown ?? []);
     const all = byKey([...direct.awaited, ...known]);
+    // Like a local value, a dynamic block may be made of anything in its module.
+    if (shown && !this.isAccountedFor(holes, direct.hasChoice && known.length < direct.known.length))
+      direct.hiddenIn.push(scope);
     const isTraced = awaited.size > 0 && !direct.isOpen && direct.hiddenIn.length === 0;
 
-    if (shown && !this.isAccountedFor(holes, direct.hasChoice && known.length < direct.known.length))
-      return unresolved();
     if (isTraced && all.size === 1) return direct.awaited[0];
     // A splat of groups looks the same as one group that is picked from them.
-    const isSplat = kind !== SUBNET && sources.flat().some((each) => each.kind === 'attribute' && each.path === '');
+    const isSplat = kind !== SUBNET && sources.flat().some(isWholeResource);
     if (isTraced && isList && count === 1 && !direct.hasChoice && !isSplat) return [...all.values()];
 
     const reaches = direct.hiddenIn.map((scope) => this.reachOf(scope, kind));
@@ -79,12 +85,23 @@ export class PlanTracer {
    * A dynamic block is not in the plan's configuration, so each hole needs a reference of its own, and one that no
    * condition may have passed over.
    */
-  private isAccountedFor({ kind, sources, count }: Holes, mayHaveChosenKnown: boolean): boolean {
-    const all = sources.flat();
-
-    const hasSwitch = all.some((each) => each.kind === 'constant' && typeof each.value === 'boolean');
-    const giving = sources.filter((each) => this.yieldOf(each, kind).awaited.length > 0);
-    return giving.length >= count && !hasSwitch && !mayHaveChosenKnown;
+  private isAccountedFor(holes: Holes, mayHaveChosenKnown: boolean): boolean {
+    const { kind, sources, count, shown = [], hasKnownBlock } = holes;
+    // A whole resource may be there only to be counted, as in `length(a) > 0 ? [a[0].id] : []`.
+    const giving = sources
+      .filter((each) => count === 1 || !each.some(isWholeResource))
+      .filter((each) => this.yieldOf(each, kind).awaited.length > 0);
+    const words = new Set(shown.flatMap((value) => [String(value), ...String(value).split(' ')]));
+    const isShown = (value: unknown): boolean => typeof value !== 'boolean' && words.has(String(value));
+    // What the blocks do not show may be a condition, which has left one of them without its group.
+    const mayBeSwitch = (source: Source): boolean => {
+      if (source.kind === 'attribute')
+        return !valuesAt(source.resource.attributes, source.path).every(({ value }) => isShown(value));
+      if (source.kind !== 'constant') return false;
+      const leaves = leavesOf(source.value);
+      return leaves.length === 0 || !leaves.every(({ value }) => isShown(value));
+    };
+    return giving.length >= count && !(hasKnownBlock && (mayHaveChosenKnown || sources.flat().some(mayBeSwitch)));
   }
 
   /** Known IDs count too: `lookup` and other functions give an unknown result if any part of an argument is unknown. */
@@ -121,10 +138,18 @@ export class PlanTracer {
       found[isDeployed(resource) || isData ? 'known' : 'awaited'].push(id);
     } else if (unknown.length === 0) {
       addKnown(found, path === '' ? attributes.value : valuesAt(attributes, path).map(({ value }) => value), kind);
-    } else if (isDeferred || RELAYS.test(type)) found.isOpen ||= !TEXT_MAKERS.test(type);
-    else if (path !== '') found.isOpen ||= !PLAIN.test(path);
-    else if (!isReach) found.isOpen ||= !type.startsWith('aws_') || unknown.some((each) => kind.heldIn.test(each));
+    } else if (!TEXT_MAKERS.test(type)) {
+      const mayHold = (each: string): boolean => kind.heldIn.test(each) || (path !== '' && HOLDS_ANYTHING.test(each));
+      if (isDeferred) found.isOpen ||= !LOOKUPS.test(type) || isOwnId || [path, ...unknown].some(mayHold);
+      else if (RELAYS.test(type)) found.isOpen = true;
+      else if (!type.startsWith('aws_')) found.isOpen ||= path === '' ? !isReach : path !== 'id';
+      else if (path !== '' || !isReach) found.isOpen ||= [path, ...unknown].some(mayHold);
+    }
   }
+}
+
+function isWholeResource(source: Source): boolean {
+  return source.kind === 'attribute' && source.path === '';
 }
 
 /** Any value but an ID may be a condition or an index. */

@@ -21,7 +21,7 @@ export function readResources(
   describeNetworks(resources, inventory);
   const names = new GroupNames(resources, inventory);
   addRules(resources, removed, names, inventory);
-  associateAcls(resources, inventory);
+  associateAcls(resources, removed, inventory);
   readPrefixLists(resources, removed, inventory);
   new CarrierReader(resources, names, inventory).read(removed);
   return () => {

@@ -73,6 +73,7 @@ function readPlan(root: Field, inventory: Inventory): Finish {
     )
     .map((each) => resourceAt(each, each.get('change').get('before'), root));
   const filled = resources.map((resource) => (isRead(resource) ? values.filled(resource) : resource));
+  if (values.hasAssumed) inventory.tracedPlans.push(root);
   return readResources(filled, inventory, new PlanMentions(values.modules, values.sources), removed);
 }
 
