@@ -11,6 +11,8 @@ const LONGEST_YAML = 64 * MEGABYTE;
 const MOST_ADDED_BY_ALIASES = 8 * MEGABYTE;
 
 const WIDEST_INDENT = 200;
+const MOST_PARSED_AGAIN = 8 * MEGABYTE;
+const LEAST_COST = MOST_PARSED_AGAIN / 500;
 
 const WAY_OUT = 'Give valid JSON or YAML, whole.';
 
@@ -83,7 +85,8 @@ function offsetOf(message: string, text: string): number {
   return isCut ? text.indexOf(around) + 10 : text.indexOf(token);
 }
 
-function parseYaml(source: Source): Parsed {
+/** `budget` is how many more characters may be parsed again, after a line is mended. */
+function parseYaml(source: Source, budget = MOST_PARSED_AGAIN): Parsed {
   const { name, text } = source;
   if (text.length > LONGEST_YAML) {
     fail(
@@ -96,8 +99,11 @@ function parseYaml(source: Source): Parsed {
     return { source, values: loadYaml().loadAll(text, { schema: yamlSchema(), maxDepth: DEEPEST_NESTING }) };
   } catch (error) {
     const { mark, reason, message } = error as YAMLException;
-    const mended = reason === 'deficient indentation' ? withBracketsIndented(text) : text;
-    if (mended !== text) return parseYaml({ name, text: mended });
+    if (mark && reason === 'deficient indentation' && budget > 0 && mark.position < text.length) {
+      const mended = withBracketsIndented(text);
+      const again = { name, text: mended === text ? withLineIndented(text, mark.position) : mended };
+      if (again.text !== text) return parseYaml(again, budget - Math.max(text.length, LEAST_COST));
+    }
     return fail(
       'bad-syntax',
       mark ? `${name}: line ${mark.line + 1}, column ${mark.column + 1}` : name,
@@ -115,6 +121,12 @@ function withBracketsIndented(text: string): string {
     if (!rest.startsWith('#')) indentAbove = length + 1;
     return line;
   });
+}
+
+/** It takes any other line of a `{...}`, a `[...]` or a quoted text too. Only the parser can tell such a line. */
+function withLineIndented(text: string, position: number): string {
+  const start = text.lastIndexOf('\n', position - 1) + 1;
+  return text.slice(0, start) + text.slice(start).replace(/^[ \t]*/, ' '.repeat(WIDEST_INDENT));
 }
 
 /** Text that is pasted from a web page may have these. They look like spaces, and YAML takes them for letters. */
