@@ -5,7 +5,7 @@ import type { Acl, Entry, Peer, Resource, Rule, SecurityGroup } from '../invento
 import type { FileGap, Gap, Uncertainty } from '../inventory/uncertainty';
 import type { Cidr } from '../model/cidr';
 import type { ClusterFlow } from '../model/cluster';
-import { uniqueBy } from '../model/collections';
+import { groupBy, unique } from '../model/collections';
 import type { FindingKind } from '../model/firewall';
 import type { DisabledFlow } from '../model/table';
 import { type Direction, type Traffic, trafficKey } from '../model/traffic';
@@ -118,7 +118,7 @@ export interface BlockedFlow {
   readonly type: 'blockedFlow';
   readonly flow: ClusterFlow;
   readonly far: PlacedParty;
-  /** Further parties with which an ACL blocks the same traffic. */
+  /** Further parties with which the same fault blocks traffic. */
   readonly otherFars?: readonly PlacedParty[];
   /** The ranges or names of those parties for which it is blocked. */
   readonly peers: readonly string[];
@@ -233,7 +233,20 @@ export function worstFirst(findings: readonly Finding[]): Finding[] {
 
 /** Each finding once: several flows may need one rule, and several files may show it. */
 export function distinct(findings: readonly Finding[]): Finding[] {
-  return uniqueBy(findings, keyOf);
+  return [...groupBy(findings, keyOf).values()].map((alike) =>
+    alike.length > 1 && alike[0].cause.type === 'blockedFlow' ? { ...alike[0], cause: jointCause(alike) } : alike[0],
+  );
+}
+
+/** Of findings that are folded into the first, which is of a blocked flow: it keeps every flow and every far party. */
+export function jointCause(findings: readonly Finding[]): BlockedFlow {
+  const causes = findings.flatMap(({ cause }) => (cause.type === 'blockedFlow' ? cause : []));
+  return {
+    ...causes[0],
+    otherFlows: unique(causes.flatMap(({ flow, otherFlows = [] }) => [flow, ...otherFlows])).slice(1),
+    otherFars: unique(causes.flatMap(({ far, otherFars = [] }) => [far, ...otherFars])).slice(1),
+    peers: unique(causes.flatMap(({ peers }) => peers)),
+  };
 }
 
 /** The findings that say that a group's or an ACL's rules may not all be in the files. */

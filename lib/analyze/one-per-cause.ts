@@ -1,19 +1,15 @@
 // One fault in a security group can block many flows. This folds their findings into one.
 import { SecurityGroup } from '../inventory/inventory';
 import { groupBy, unique } from '../model/collections';
-import type { BlockedFlow, Finding } from './finding';
+import { type Finding, jointCause } from './finding';
 import { keyOfNewRule } from './groups/remedies';
 
 /** For findings that are not accepted: an entry of `accept` must cover each part, and not only the first. */
 export function onePerCause(findings: readonly Finding[]): Finding[] {
   return [...groupBy(findings, causeOf).values()].map(([first, ...others]) => {
     if (others.length === 0) return first;
-    const causes = [first, ...others].map(({ cause }) => cause as BlockedFlow);
     const [holder] = first.rulesToAdd ?? [];
-    const cause = {
-      ...causes[0],
-      otherFlows: unique(causes.map(({ flow }) => flow)).slice(1),
-    };
+    const cause = jointCause([first, ...others]);
     return {
       ...first,
       ...(holder && { resources: [holder.on], peer: holder.peer.name.text, at: holder.on.at }),

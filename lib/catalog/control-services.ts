@@ -8,12 +8,21 @@ export interface ControlService {
   readonly traffic: Traffic;
   /** Matches the purposes of its flows, whose ports an option or a platform may move. */
   readonly purpose: RegExp;
+  /** People and tools use it from outside the cluster. */
+  readonly hasOutsideClients?: boolean;
+  /** It is no part of Kubernetes. */
+  readonly isOnAnyHost?: boolean;
 }
 
 /** The worst to expose comes first. */
 export const CONTROL_SERVICES: readonly ControlService[] = [
   { name: 'etcd', traffic: ETCD._traffic, purpose: /^etcd\b(?! metrics)/ },
-  { name: 'the Kubernetes API', traffic: KUBERNETES_API._traffic, purpose: /^((Kubernetes|OpenShift) API|The API of)/ },
+  {
+    name: 'the Kubernetes API',
+    traffic: KUBERNETES_API._traffic,
+    purpose: /^((Kubernetes|OpenShift) API|The API of)/,
+    hasOutsideClients: true,
+  },
   { name: 'the kubelet', traffic: KUBELET._traffic, purpose: /^Kubelet/ },
-  { name: 'SSH', traffic: SSH._traffic, purpose: /^SSH/ },
+  { name: 'SSH', traffic: SSH._traffic, purpose: /^SSH/, hasOutsideClients: true, isOnAnyHost: true },
 ];

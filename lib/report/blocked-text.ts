@@ -26,14 +26,23 @@ export function describeBlockedFlow(finding: Finding, cause: BlockedFlow, labels
     ) + (passingIcmp ? `, other than ${passing}` : '');
   const others = otherFlows.filter(({ purpose }) => purpose !== flow.purpose);
   const also = others.length > 0 ? ` Also for: ${purposesOf(others)}.` : '';
-  const need = `Needed for: ${flow.purpose}.${also} See ${flow.citation}`;
+  const need = [`Needed for: ${flow.purpose}.${also}`, `See ${flow.citation}`];
   if (!doubt)
     return {
       summary: `${subject} does not allow ${traffic}${deniedBy ? `: entry ${deniedBy.ruleNumber} denies it` : ''}.`,
-      detail: isAboutCidrBesideGroup(finding, cause) ? `${CIDR_BESIDE_GROUP} ${need}` : need,
+      detail: isAboutCidrBesideGroup(finding, cause)
+        ? [CIDR_BESIDE_GROUP, ...need]
+        : [...need, ...noExactRule(finding, cause)],
     };
   const [why, advice] = describeDoubt(doubt, finding, cause, labels);
-  return { summary: `${subject} may or may not allow ${traffic}: ${why}.`, detail: `${advice} ${need}` };
+  return { summary: `${subject} may or may not allow ${traffic}: ${why}.`, detail: [advice, ...need] };
+}
+
+function noExactRule({ rulesToAdd }: Finding, { subnet }: BlockedFlow): string[] {
+  if (rulesToAdd?.length !== 0) return [];
+  return subnet === undefined
+    ? ['No rule on these groups would allow only that. Give each party a security group of its own first.']
+    : ['No entry is offered: a range is not known, or the ACL has no room or no free number before the denial.'];
 }
 
 /** With flags, such a CIDR says where the group's instances are. People expect the same of a firewall file. */

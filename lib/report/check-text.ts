@@ -16,6 +16,13 @@ import { snippetParagraphs } from './snippets';
 
 const COLOURS: Record<Severity, Style> = { 'open-to-world': 'red', missing: 'red', excess: 'yellow', unknown: 'cyan' };
 
+const TALLIES: Record<Severity, string> = {
+  'open-to-world': 'open to the world',
+  missing: 'blocked',
+  excess: 'not explained',
+  unknown: 'unknown',
+};
+
 interface Item extends FindingText {
   readonly impact?: string;
   readonly place: string;
@@ -50,10 +57,18 @@ export function textReport(verdict: Verdict, paint: Paint = PLAIN): string {
     ...sections,
     section('Accepted', 'green', acceptedItems, paint),
     ...snippetParagraphs(verdict, paint),
-    [paint(total, findings.length > 0 ? 'bold' : 'green'), ...notesOf(verdict).map(oneLine)].join('\n'),
+    [paint(total + tally(bySeverity), findings.length > 0 ? 'bold' : 'green'), ...notesOf(verdict).map(oneLine)].join(
+      '\n',
+    ),
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+/** At the end of a long report, its headings are off the screen. */
+function tally(bySeverity: ReadonlyMap<Severity, readonly Finding[]>): string {
+  const counts = [...bySeverity].map(([severity, { length }]) => `${length} ${TALLIES[severity]}`);
+  return counts.length > 1 ? ` Of these: ${counts.join(', ')}.` : '';
 }
 
 function describeCluster({ cluster, parties }: PlacedCluster, labels: Labels): string {
@@ -74,7 +89,8 @@ function describeCluster({ cluster, parties }: PlacedCluster, labels: Labels): s
 /** Findings with the same advice are listed together, above it. Who reaches what stands above the findings that say so. */
 function section(heading: string, colour: Style, items: readonly Item[], paint: Paint): string {
   if (items.length === 0) return '';
-  const lines = [...groupBy(items, ({ detail }) => detail)].flatMap(([detail, alike]) => [
+  const lines = [...groupBy(items, ({ detail }) => JSON.stringify(detail)).values()].flatMap((alike, index) => [
+    ...(index > 0 ? [''] : []),
     ...[...groupBy(alike, ({ impact }) => impact)].flatMap(([impact, same]) => [
       ...(impact === undefined ? [] : [`  ${paint(oneLine(impact), 'bold')}`]),
       ...same.map(
@@ -82,7 +98,7 @@ function section(heading: string, colour: Style, items: readonly Item[], paint: 
           `${impact === undefined ? '  ' : '    '}${oneLine(summary)} ${paint(`[${oneLine(place)}]`, 'dim')}`,
       ),
     ]),
-    `      ${oneLine(detail)}`,
+    ...[alike[0].detail].flat().map((step) => `      ${oneLine(step)}`),
   ]);
   return [paint(`${heading} (${items.length}):`, colour, 'bold'), ...lines].join('\n');
 }

@@ -1,20 +1,29 @@
 // The program that would take the place of the rules that were checked.
 import type { Judgement } from '../analyze/judge';
-import { judgedGroupsOf, type PlacedFirewall, type PlacedParty } from '../analyze/placing/placed-firewall';
+import {
+  judgedGroupsOf,
+  type PlacedFirewall,
+  type PlacedParty,
+  roleGroupsOf,
+} from '../analyze/placing/placed-firewall';
 import { hasConstructsGroups } from '../analyze/placing/tagged-groups';
-import { AWS_ID, type Name, type Peer, type Subnet } from '../inventory/inventory';
+import { AWS_ID, type Name, type Peer, type Resource, SecurityGroup, type Subnet } from '../inventory/inventory';
 import { type Cidr, contains } from '../model/cidr';
 import { unique } from '../model/collections';
 import type { Setting } from '../model/matrix';
 import { oneLine } from '../model/plain-text';
+import { listSome } from '../model/suggest';
 import type { ChosenTable } from '../model/table';
 import { DEFAULT_EPHEMERAL_PORTS, portRangeOf } from '../model/traffic';
 import { isOutboundClosed, isWorldOpenGuess } from './known';
+import { labelOfResource } from './labels';
+import { lacksPlugin } from './pod-network';
 
 type Prop = readonly [name: string, code: string];
 
 /** For the one cluster that flags describe. */
-export function constructCall({ firewall, acls }: Judgement): string {
+export function constructCall(judgement: Judgement): string {
+  const { firewall, acls } = judgement;
   const [{ cluster, parties: placed }] = firewall.clusters;
   const { platform } = cluster.table;
   const { fromPort, toPort } = cluster.ephemeralPorts;
@@ -51,8 +60,24 @@ export function constructCall({ firewall, acls }: Judgement): string {
     `new ${platform.construct ?? 'MatrixRules'}(stack, 'Cluster', {`,
     '  vpc, // in CDKTF: vpcId',
     ...[...props, ...common].map(([key, code]) => `  ${keyCode(key)}: ${code},`),
+    ...(lacksPlugin(cluster) ? ['  // Set cni, or pods cannot reach other nodes.'] : []),
     '});',
+    ...leftOpen(judgement),
   ].join('\n');
+}
+
+/** The call replaces the roles' own groups. A balancer's group, or a further one of an instance, stays as it is. */
+function leftOpen({ firewall, findings }: Judgement): string[] {
+  const replaced = new Set<Resource>(roleGroupsOf(firewall));
+  const kept = findings
+    .filter(
+      ({ cause, isOpenToWorld, kind }) => cause.type === 'unexplainedRule' && (kind === 'excess' || isOpenToWorld),
+    )
+    .flatMap(({ resources }) => resources.filter((each) => each instanceof SecurityGroup && !replaced.has(each)));
+  const names = listSome(unique(kept).map((group) => labelOfResource(group)));
+  return names
+    ? ['', oneLine(`That removes no rule from ${names}. Narrow the rules that are reported there yourself.`)]
+    : [];
 }
 
 function nested(name: string, props: readonly Prop[]): Prop[] {

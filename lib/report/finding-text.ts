@@ -10,7 +10,7 @@ import { describeAclUnknown } from './acl-text';
 import { describeOptions, howToPlace } from './advice';
 import { describeBlockedFlow } from './blocked-text';
 import { describeFileGap, describeGap } from './gaps';
-import { inWords, labelOfResource, type Labels, pluralOf } from './labels';
+import { inWords, labelOfResource, type Labels, pluralsOf } from './labels';
 import { type FindingText, purposesOf, ruleText, subjectOf, trafficText } from './phrases';
 import { impactOf } from './reach';
 import { describeUnexplainedRule } from './rule-text';
@@ -32,7 +32,7 @@ const BASICS = {
 
 export function messageOf(finding: Finding, labels: Labels): string {
   const { summary, detail } = describeFinding(finding, labels);
-  return [impactOf(finding, labels), summary, detail].filter(Boolean).join(' ');
+  return [impactOf(finding, labels), summary, detail].flat().filter(Boolean).join(' ');
 }
 
 export function describeFinding(finding: Finding, labels: Labels): FindingText {
@@ -73,7 +73,7 @@ export function describeFinding(finding: Finding, labels: Labels): FindingText {
     case 'strangersInGroup':
       return {
         summary:
-          `${listCarriers(cause.carriers)} ${cause.carriers.length > 1 ? 'have' : 'has'} a group of ${inWords(parties.map(pluralOf))} ` +
+          `${listCarriers(cause.carriers)} ${cause.carriers.length > 1 ? 'have' : 'has'} a group of ${pluralsOf(parties)} ` +
           `but no role, and so ${cause.carriers.length > 1 ? 'pass' : 'passes'} the rules that name that group: ${listRules(cause.rules)}.`,
         detail: "If that is part of the cluster, give it all of its role's groups. If not, give it a group of its own.",
       };

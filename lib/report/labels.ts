@@ -2,7 +2,7 @@
 import type { Verdict } from '../analyze/check';
 import type { PlacedParty } from '../analyze/placing/placed-firewall';
 import { type Name, type Resource, SecurityGroup } from '../inventory/inventory';
-import { unique } from '../model/collections';
+import { groupBy, unique } from '../model/collections';
 
 const ID = /^(sg|pl|subnet|acl|vpc|i|eni|lt)-\w+$/;
 
@@ -39,11 +39,17 @@ export class Labels {
   }
 }
 
-/** `agents`, `controlPlane instances`, or `agents of prod`. */
-export function pluralOf({ name, cluster, isRole }: PlacedParty): string {
-  const isNoun = /(er|ent|node|gateway)$/i.test(name);
-  const plural = isNoun ? `${name}s` : isRole && !name.endsWith('s') ? `${name} instances` : name;
-  return cluster.notation === 'flags' ? plural : `${plural} of ${cluster.path}`;
+/** `agents`, `controlPlane instances`, or `servers and agents of prod`. */
+export function pluralsOf(parties: readonly PlacedParty[]): string {
+  const ofClusters = [...groupBy(parties, ({ cluster }) => cluster)].map(
+    ([{ notation, path }, own]) => inWords(own.map(pluralOf)) + (notation === 'flags' ? '' : ` of ${path}`),
+  );
+  return inWords(ofClusters);
+}
+
+function pluralOf({ name, isRole }: PlacedParty): string {
+  if (!isRole || name.endsWith('s')) return name;
+  return /(er|ent|node|gateway)$/i.test(name) ? `${name}s` : `${name} instances`;
 }
 
 /** `a, b and c`. */

@@ -4,14 +4,15 @@ import type { Rule } from '../inventory/inventory';
 import type { ClusterFlow } from '../model/cluster';
 import { unique } from '../model/collections';
 import { labelOf } from '../model/firewall';
+import { listSome } from '../model/suggest';
 import { describeTraffic, type Direction } from '../model/traffic';
 import { labelOfResource, type Labels } from './labels';
 
 export interface FindingText {
   /** One sentence on what was found. */
   readonly summary: string;
-  /** Why it matters, or what to do. Many findings share one. */
-  readonly detail: string;
+  /** Why it matters, or what to do. Many findings share one. The text report gives each of several a line. */
+  readonly detail: string | readonly string[];
 }
 
 /** With a firewall file, the parties tell apart the groups that several stacks call the same. */
@@ -20,7 +21,7 @@ export function subjectOf({ resources, parties, cause }: Finding): string {
   const subject = names.length === 1 ? names[0] : `An instance with the groups ${names.join(', ')}`;
   const isLabelled =
     parties.length > 0 && parties[0].cluster.notation !== 'flags' && cause.type !== 'rolesMayBeInSubnet';
-  return isLabelled ? `${subject} (${labelOf(parties[0])})` : subject;
+  return isLabelled ? `${subject} (${listSome(unique(parties.map(labelOf)))})` : subject;
 }
 
 /** `inbound tcp 443 from X`, or `outbound tcp 443 to X`. */

@@ -1,12 +1,13 @@
 // Who can reach what, in plain words, and how bad that is.
 import type { BlockedFlow, Finding, Service, UnexplainedRule } from '../analyze/finding';
-import type { PlacedParty } from '../analyze/placing/placed-firewall';
+import { packetsOf } from '../analyze/packets';
 import { CONTROL_SERVICES, type ControlService } from '../catalog/control-services';
 import type { ClusterFlow } from '../model/cluster';
 import { unique } from '../model/collections';
+import { overlap } from '../model/spans';
 import { listSome } from '../model/suggest';
-import { covers } from '../model/traffic';
-import { inWords, labelOfResource, type Labels, pluralOf } from './labels';
+import { ALL_TRAFFIC, covers, type Traffic } from '../model/traffic';
+import { inWords, labelOfResource, type Labels, pluralsOf } from './labels';
 
 /** The ranks that follow those of the control services. */
 const [POD_NETWORK, OTHER_SERVICE, NO_SERVICE] = [0, 1, 2].map((step) => CONTROL_SERVICES.length + step);
@@ -15,14 +16,19 @@ const [POD_NETWORK, OTHER_SERVICE, NO_SERVICE] = [0, 1, 2].map((step) => CONTROL
 export function rankOf(finding: Finding): number {
   const { cause } = finding;
   const flows = cause.type === 'blockedFlow' ? flowsOf(cause) : servicesOf(finding).map(({ flow }) => flow);
-  const [worst] = cause.type === 'blockedFlow' ? controlAmong(flows) : exposedBy(finding);
+  const [worst] = cause.type === 'blockedFlow' ? controlAmong(flows, finding) : exposedBy(finding);
   if (worst) return CONTROL_SERVICES.indexOf(worst);
   if (cause.type === 'noPodNetwork' || flows.some(({ purpose }) => /pod network/.test(purpose))) return POD_NETWORK;
   return flows.length > 0 ? OTHER_SERVICE : NO_SERVICE;
 }
 
-export function exposesControl(finding: Finding): boolean {
-  return exposedBy(finding).length > 0;
+/** The control services that listen behind the rule. Failing those, the ones whose usual ports it opens. */
+export function exposedBy(finding: Finding): ControlService[] {
+  const { cause, direction } = finding;
+  const flows = servicesOf(finding).map(({ flow }) => flow);
+  const listening = controlAmong(flows, finding);
+  if (listening.length > 0 || cause.type !== 'unexplainedRule' || direction !== 'in') return listening;
+  return candidatesFor(finding).filter((service) => trafficsOf(finding).some((each) => hasMainPort(each, service)));
 }
 
 /** `Agents reach etcd on servers.` Gives nothing if no known service is concerned. */
@@ -42,28 +48,36 @@ export function impactOf(finding: Finding, labels: Labels): string | undefined {
   return `${opening(who)} ${verb} ${what}${cause.isOnBalancer ? ' through the balancer' : ''}.`;
 }
 
-function cutOff({ parties }: Finding, cause: BlockedFlow): string | undefined {
-  const [service] = controlAmong([cause.flow]);
-  const source = [cause.far, ...parties].find(({ name }) => name === cause.flow.source);
-  return service && source && `${opening(pluralOf(source))} cannot reach ${service.name}.`;
+function cutOff(finding: Finding, cause: BlockedFlow): string | undefined {
+  const { flow, far, otherFars = [], isReply } = cause;
+  const [service] = isReply ? [] : controlAmong([flow], finding);
+  const sources = finding.direction === 'in' ? [far, ...otherFars] : finding.parties;
+  const clients = flowsOf(cause).filter(({ purpose }) => purpose === flow.purpose);
+  const cut = sources.filter(({ name }) => clients.some(({ source }) => source === name));
+  return service && cut.length > 0 ? `${opening(pluralsOf(cut))} cannot reach ${service.name}.` : undefined;
 }
 
 function targetOf(finding: Finding): string | undefined {
   const services = servicesOf(finding);
   const exposed = exposedBy(finding);
   if (services.length + exposed.length === 0) return undefined;
-  const on = (parties: readonly PlacedParty[]): string =>
-    parties.length > 0 ? ` on ${inWords(parties.map(pluralOf))}` : '';
+  const on = (some: readonly Service[]): string =>
+    some.length > 0 ? ` on ${pluralsOf(some.map(({ party }) => party))}` : '';
   if (exposed.length === 0) {
     const purposes = unique(services.map(({ flow }) => `"${flow.purpose}"`));
-    return `the ports for ${listSome(purposes)}${on(services.map(({ party }) => party))}`;
+    return `the ports for ${listSome(purposes)}${on(services)}`;
   }
-  const hosts = exposed.map((service) =>
-    on(services.filter(({ flow }) => isOf(service, flow)).map(({ party }) => party)),
-  );
-  const names = inWords(exposed.map(({ name }) => name));
-  if (hosts[0] === '') return `the ${exposed.length > 1 ? 'ports' : 'port'} of ${names}`;
-  return unique(hosts).length === 1 ? names + hosts[0] : names;
+  const names = exposed.map(({ name }) => name);
+  const hosts = exposed.map((service) => on(services.filter(({ flow }) => isOf(service, flow, finding))));
+  if (hosts[0] === '') return `the ${names.length > 1 ? 'ports' : 'port'} of ${inWords(names)}`;
+  if (opensEveryPort(finding)) return inWords([...names, 'every other port']) + on(services);
+  return inWords(names) + (unique(hosts).length === 1 ? hosts[0] : '');
+}
+
+/** An earlier entry of an ACL may deny some, and a balancer passes on only what it listens to. */
+function opensEveryPort({ cause, traffic }: Finding): boolean {
+  const isOnInstance = cause.type === 'unexplainedRule' && !cause.isOnBalancer && !('ruleNumber' in cause.rule);
+  return isOnInstance && traffic?.protocol === ALL_TRAFFIC.protocol;
 }
 
 function visitorsOf(
@@ -74,15 +88,15 @@ function visitorsOf(
   const name = labels.of(peer.name);
   if (isOpenToWorld) return { who: peer.cidr?.prefix === 0 ? 'anyone' : `anyone in ${name}`, isPlural: false };
   const carriers = unwantedCarriers.map((carrier) => labelOfResource(carrier));
-  const known = inWords([...unwantedParties.map(pluralOf), ...(carriers.length > 0 ? [listSome(carriers)] : [])]);
+  const known = [pluralsOf(unwantedParties), listSome(carriers)].filter(Boolean).join(', ');
   if (peer.kind === 'group' && unwantedParties.length > 0) return { who: known, isPlural: true };
   const all = peer.kind === 'group' ? `members of ${name}` : `hosts in ${name}`;
-  return { who: known ? `${all}, ${known} among them,` : all, isPlural: true };
+  return { who: known ? `${all} (such as ${known})` : all, isPlural: true };
 }
 
 /** A name such as `controlPlane` keeps its spelling. */
 function opening(text: string): string {
-  return /^[a-z]+( |$)/.test(text) ? text[0].toUpperCase() + text.slice(1) : text;
+  return /^[a-z]+(,? |$)/.test(text) ? text[0].toUpperCase() + text.slice(1) : text;
 }
 
 function servicesOf({ cause, direction }: Finding): readonly Service[] {
@@ -94,21 +108,30 @@ function flowsOf({ flow, otherFlows = [] }: BlockedFlow): ClusterFlow[] {
   return [flow, ...otherFlows];
 }
 
-/** The control services that listen behind the rule. Failing those, the ones whose usual ports it opens. */
-function exposedBy(finding: Finding): ControlService[] {
-  const { cause, direction } = finding;
-  const listening = controlAmong(servicesOf(finding).map(({ flow }) => flow));
-  if (listening.length > 0 || cause.type !== 'unexplainedRule' || direction !== 'in') return listening;
-  const opened = cause.unexplained?.length ? cause.unexplained : [cause.rule.traffic];
-  return CONTROL_SERVICES.filter(({ traffic }) =>
-    opened.some((each) => covers(each, { ...traffic, toPort: traffic.fromPort })),
-  );
+/** What is blocked, or what is allowed for no reason. */
+function trafficsOf({ cause, traffic = ALL_TRAFFIC }: Finding): readonly Traffic[] {
+  return cause.type === 'unexplainedRule' && cause.unexplained?.length ? cause.unexplained : [traffic];
 }
 
-function controlAmong(flows: readonly ClusterFlow[]): ControlService[] {
-  return CONTROL_SERVICES.filter((service) => flows.some((flow) => isOf(service, flow)));
+/** A user's own matrix may be of any product, so its ports say nothing of Kubernetes. */
+function candidatesFor({ parties }: Finding): readonly ControlService[] {
+  const isMatrix = parties.length > 0 && parties.every(({ cluster }) => !cluster.table.platform.construct);
+  return CONTROL_SERVICES.filter(({ isOnAnyHost }) => !isMatrix || isOnAnyHost);
 }
 
-function isOf({ purpose, traffic }: ControlService, flow: ClusterFlow): boolean {
-  return purpose.test(flow.purpose) || (flow.protocol === traffic.protocol && flow.fromPort === traffic.fromPort);
+function controlAmong(flows: readonly ClusterFlow[], finding: Finding): ControlService[] {
+  return candidatesFor(finding).filter((service) => flows.some((flow) => isOf(service, flow, finding)));
+}
+
+function isOf(service: ControlService, flow: ClusterFlow, finding: Finding): boolean {
+  const { purpose, traffic } = service;
+  const isNamed =
+    purpose.test(flow.purpose) || (flow.protocol === traffic.protocol && flow.fromPort === traffic.fromPort);
+  // A vendor's row may have other components' ports beside the service's own.
+  const hasMore = hasMainPort(flow, service) && !covers(traffic, flow);
+  return isNamed && (!hasMore || trafficsOf(finding).some((each) => overlap(packetsOf(each), packetsOf(traffic))));
+}
+
+function hasMainPort(outer: Traffic, { traffic }: ControlService): boolean {
+  return covers(outer, { ...traffic, toPort: traffic.fromPort });
 }

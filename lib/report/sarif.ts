@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import type { AcceptedFinding, Verdict } from '../analyze/check';
 import { type Finding, SEVERITIES, severityOf } from '../analyze/finding';
 import { positionsOf } from '../files/lines';
+import { oneLine } from '../model/plain-text';
 import { trafficKey } from '../model/traffic';
 import { messageOf } from './finding-text';
 import { Labels } from './labels';
@@ -32,7 +33,7 @@ export function sarifReport(verdict: Verdict): string {
       ruleIndex: SEVERITIES.indexOf(severity),
       level: DESCRIPTIONS[severity].level,
       // In a message, `[a](b)` would be a link and `{0}` a placeholder.
-      message: { text: messageOf(finding, labels).replace(/\]\(/g, '] (').replace(/[{}]/g, '$&$&') },
+      message: { text: oneLine(messageOf(finding, labels)).replace(/\]\(/g, '] (').replace(/[{}]/g, '$&$&') },
       locations: [{ physicalLocation: { artifactLocation: { uri }, region } }],
       // GitHub reads no other key. Left to itself it hashes the line, and takes two findings on one line for one.
       partialFingerprints: { primaryLocationLineHash: `${hash}:${counts.get(hash)}` },

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { load } from 'js-yaml';
 import { ROOT } from '../../scripts/project';
 import { runTool } from './support/tools';
+import { blocksOf } from '../support/manual';
 import { emptyFolder, scratch } from '../support/scratch';
 
 const FOLDER = join(ROOT, '.github/workflows');
@@ -12,6 +13,12 @@ const [CI, NEWEST, RELEASE] = ['ci', 'newest', 'release'].map((name) => join(FOL
 test('actionlint, with shellcheck, finds nothing in the workflows', async () => {
   const workflows = readdirSync(FOLDER).map((name) => join(FOLDER, name));
   expect(await runTool('actionlint', workflows, { cwd: ROOT })).toBe('');
+});
+
+test("actionlint finds nothing in the manual's workflow", async () => {
+  const file = join(scratch, 'manual.yml');
+  writeFileSync(file, blocksOf('docs/check-report.md').find(({ language }) => language === 'yml')!.code);
+  expect(await runTool('actionlint', [file])).toBe('');
 });
 
 test('the newest frameworks are tried on a schedule, and by nothing that a merge or a release waits for', () => {

@@ -18,8 +18,8 @@ const samplesOf = (page: string) =>
       file: /^(?:\/\/|#) ([\w-]+\.(?:ts|yaml))\n/.exec(block.code)?.[1],
       shown: all[index + 1]?.language === 'text' ? all[index + 1].code : undefined,
     }))
-    // A `bash` block needs an AWS account.
-    .filter(({ language }, index, all) => !['mermaid', 'bash'].includes(language) && !all[index - 1]?.shown);
+    // A `bash` block needs an AWS account, and a `yml` block is a GitHub workflow.
+    .filter(({ language }, index, all) => !['mermaid', 'bash', 'yml'].includes(language) && !all[index - 1]?.shown);
 type Sample = ReturnType<typeof samplesOf>[number];
 
 /** A fragment may take `stack`, `vpc` and, unless it imports them, the library's names for granted. */

@@ -80,7 +80,13 @@ export class TemplateWriter {
           ...members.map(([key, value], at) => `  "${key}": ${jsonLine(value)}${at + 1 < members.length ? ',' : ''}`),
           '},',
         ]
-      : [`${id}:`, ...members.map(([key, value]) => `  ${key}: ${key === 'Type' ? value : yamlLine(value)}`)];
+      : [
+          `${id}:`,
+          `  Type: ${resource.Type}`,
+          ...indented(yamlBlock({ Condition: resource.Condition }), 2),
+          '  Properties:',
+          ...indented(yamlBlock(resource.Properties), 4),
+        ];
     const width = this.indents.get(template) ?? indentOf(template.resources[0]);
     this.indents.set(template, width);
     return { place: `Add this at the top of Resources in ${source.name}:`, lines: indented(lines, width), notes };
@@ -132,6 +138,10 @@ const DEEPEST_INDENT = 24;
 function indentOf(field: Field | undefined): number {
   const width = field ? positionsOf([field])[0].column - 1 : Infinity;
   return width > DEEPEST_INDENT ? 2 : width;
+}
+
+function yamlBlock(fields: object): string[] {
+  return Object.entries(fields).flatMap(([key, value]) => (value === undefined ? [] : `${key}: ${yamlLine(value)}`));
 }
 
 /** Flow style, with CloudFormation's short tags. JSON's strings are YAML's too. */

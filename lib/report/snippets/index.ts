@@ -1,6 +1,7 @@
 // The rules to add, ready to paste into the file that was checked.
 import type { Verdict } from '../../analyze/check';
 import type { Finding, NewRule } from '../../analyze/finding';
+import { keyOfNewRule } from '../../analyze/groups/remedies';
 import { isWorldwide } from '../../analyze/packets';
 import { isMadeByConstruct } from '../../analyze/placing/tagged-groups';
 import { FileValue } from '../../files/file-value';
@@ -8,7 +9,7 @@ import { type Inventory, type Resource, SecurityGroup } from '../../inventory/in
 import { formatOf } from '../../inventory/read-inventory';
 import { groupBy, unique, uniqueBy } from '../../model/collections';
 import { oneLine } from '../../model/plain-text';
-import { describeTraffic, ruleKey } from '../../model/traffic';
+import { describeTraffic } from '../../model/traffic';
 import type { Paint } from '../colour';
 import { newRulesOf } from '../finding-parts';
 import { labelOfResource } from '../labels';
@@ -19,16 +20,16 @@ import { TerraformWriter } from './terraform';
 
 /** One paragraph for each place to paste into. */
 export function snippetParagraphs({ judgements, findings }: Verdict, paint: Paint): string[] {
-  const reported = new Set(findings);
-  const snippets = judgements.flatMap((judgement) =>
-    snippetsFor(
-      judgement.findings.filter((finding) => reported.has(finding)),
-      judgement.firewall.inventory,
-    ),
-  );
+  const snippets = judgements.flatMap(({ firewall }) => {
+    const parties = new Set(firewall.parties);
+    const own = findings.filter((finding) => parties.has(finding.parties[0]));
+    return snippetsFor(own, firewall.inventory);
+  });
   return [...groupBy(snippets, ({ place }) => place)].map(([place, alike]) => {
     const notes = unique(alike.flatMap((snippet) => snippet.notes)).map(oneLine);
-    const code = alike.flatMap(({ lines }) => lines).map((line) => /^ */.exec(line)?.[0] + oneLine(line));
+    const code = alike
+      .flatMap(({ lines }, at) => (at > 0 && lines.length > 1 ? ['', ...lines] : lines))
+      .map((line) => /^ */.exec(line)?.[0] + oneLine(line));
     return [[paint(oneLine(place), 'bold'), ...notes], code]
       .filter(({ length }) => length > 0)
       .map((lines) => lines.join('\n'))
@@ -37,10 +38,7 @@ export function snippetParagraphs({ judgements, findings }: Verdict, paint: Pain
 }
 
 function snippetsFor(findings: readonly Finding[], inventory: Inventory): Snippet[] {
-  const rules = uniqueBy(
-    findings.flatMap(newRulesOf),
-    ({ on, direction, traffic, peer }) => `${on.name.key} ${ruleKey(direction, traffic, peer.name.key)}`,
-  );
+  const rules = uniqueBy(findings.flatMap(newRulesOf), keyOfNewRule);
   const ofApps = new Set(findings.filter(isOfApp).flatMap(newRulesOf));
   let template: TemplateWriter | undefined;
   let terraform: TerraformWriter | undefined;

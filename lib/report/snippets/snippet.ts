@@ -2,6 +2,7 @@
 import type { NewRule } from '../../analyze/finding';
 import type { Name } from '../../inventory/inventory';
 import { ruleDescription } from '../../model/description';
+import { oneLine } from '../../model/plain-text';
 import { describeTraffic } from '../../model/traffic';
 
 /** Code to paste, in the language of the file that was checked. */
@@ -25,7 +26,8 @@ export function descriptionOf({ purpose }: NewRule): string {
 
 /** For what the file has no way to refer to. Nothing deploys until it is filled in. */
 export function placeholderOf({ text }: Name): string {
-  return `<the value of ${text}>`;
+  // A doubled brace could start one of CloudFormation's dynamic references.
+  return `<the value of ${oneLine(text).replace(/\{(?=\{)/g, '{ ')}>`;
 }
 
 export function placeholderNote(name: Name): string {

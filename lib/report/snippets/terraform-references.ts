@@ -19,7 +19,10 @@ export interface Address {
 
 export function parseAddress(text: string): Address | undefined {
   const [, prefix, block, index = '', attribute] = ADDRESS.exec(text) ?? [];
-  return block ? { modules: prefix.match(new RegExp(MODULE_STEP, 'g')) ?? [], block, index, attribute } : undefined;
+  if (!block) return undefined;
+  // A key is pasted into HCL as it is. Older releases of Terraform do not escape what would start an expression there.
+  const key = index.replace(/(?<!\$)\$\{|(?<!%)%\{/g, (start) => start[0] + start);
+  return { modules: prefix.match(new RegExp(MODULE_STEP, 'g')) ?? [], block, index: key, attribute };
 }
 
 /** A plan's copy of a module's configuration. A state has none. */

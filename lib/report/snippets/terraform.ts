@@ -74,7 +74,7 @@ export class TerraformWriter {
     if (formatOf(document) === 'show') {
       const module = modules.length > 0 ? `the source of ${modules.join('.')}` : 'the root module';
       return {
-        place: `Add this to ${module} of ${source.name}:`,
+        place: `Add this to ${module}, in the code behind ${source.name}:`,
         lines: hclBlock(`resource "${type}" "${label}"`, attributes),
       };
     }
@@ -157,7 +157,7 @@ function inlineBlock(rule: NewRule, { modules, block, index }: Address, far: Val
     const place = `Add this at the top of the list resource.${block}.${key} in ${file}, which you may have to create:`;
     return { place, lines: [`          ${jsonLine(jsonAttributes(attributes, null))},`] };
   }
-  const place = `Add this inside ${block}${modules.length > 0 ? `, in the source of ${modules.join('.')}` : ''} of ${file}:`;
+  const place = `Add this inside ${block}${modules.length > 0 ? ` of ${modules.join('.')}` : ''}, in the code behind ${file}:`;
   if (index === '') return { place, lines: indented(hclBlock(key, attributes), 2) };
   // A plain block would be on every instance of the resource.
   const only = `  for_each = ${index.startsWith('["') ? 'each.key' : 'count.index'} == ${index.slice(1, -1)} ? [1] : []`;
