@@ -5,12 +5,15 @@ import { formatOf } from '../inventory/read-inventory';
 import type { Cluster } from '../model/cluster';
 import { unique } from '../model/collections';
 import { labelOf } from '../model/firewall';
+import { shellWord } from '../model/plain-text';
 import type { DisabledFlow } from '../model/table';
 import { howToResolve } from './unresolved';
 
 /** `--role sshClients=192.0.2.0/24`, or `in prod, set sshClients to 192.0.2.0/24`. */
 export function howToPlace({ cluster, name }: PlacedParty, where: string): string {
-  return cluster.notation === 'flags' ? `--role ${name}=${where}` : `in ${cluster.path}, set ${name} to ${where}`;
+  return cluster.notation === 'flags'
+    ? `--role ${shellWord(`${name}=${where}`)}`
+    : `in ${cluster.path}, set ${name} to ${where}`;
 }
 
 /** For a party whose addresses are not known. `at` is in the file that has the rules. */

@@ -25,6 +25,7 @@ const TALLIES: Record<Severity, string> = {
 
 interface Item extends FindingText {
   readonly impact?: string;
+  readonly rank: number;
   readonly place: string;
 }
 
@@ -35,13 +36,12 @@ export function textReport(verdict: Verdict, paint: Paint = PLAIN): string {
   const itemOf = (finding: Finding): Item => {
     const id = ruleOf(finding)?.id;
     const place = `${id === undefined ? '' : `${id}, `}${finding.at.source.name}:${lines.get(finding.at)}`;
-    return { ...describeFinding(finding, labels), impact: impactOf(finding, labels), place };
+    return { ...describeFinding(finding, labels), impact: impactOf(finding, labels), rank: rankOf(finding), place };
   };
 
   const bySeverity = groupBy(findings, severityOf);
   const sections = SEVERITIES.map((severity) => {
-    const ranked = [...groupBy(bySeverity.get(severity) ?? [], rankOf)].sort(([a], [b]) => a - b);
-    const items = ranked.flatMap(([, ofRank]) => ofRank.map(itemOf));
+    const items = (bySeverity.get(severity) ?? []).map(itemOf).sort((a, b) => a.rank - b.rank);
     return section(HEADINGS[severity], COLOURS[severity], items, paint);
   });
   const acceptedItems = accepted.map(({ finding, acceptance: { reason, until } }) => ({
@@ -86,19 +86,21 @@ function describeCluster({ cluster, parties }: PlacedCluster, labels: Labels): s
   return [oneLine(`Checked${subject} against ${cluster.table.title}, with:`), ...lines].join('\n');
 }
 
-/** Findings with the same advice are listed together, above it. Who reaches what stands above the findings that say so. */
+/** Findings of one rank with the same advice are listed together, above it. Who reaches what stands above the findings that say so. */
 function section(heading: string, colour: Style, items: readonly Item[], paint: Paint): string {
   if (items.length === 0) return '';
-  const lines = [...groupBy(items, ({ detail }) => JSON.stringify(detail)).values()].flatMap((alike, index) => [
-    ...(index > 0 ? [''] : []),
-    ...[...groupBy(alike, ({ impact }) => impact)].flatMap(([impact, same]) => [
-      ...(impact === undefined ? [] : [`  ${paint(oneLine(impact), 'bold')}`]),
-      ...same.map(
-        ({ summary, place }) =>
-          `${impact === undefined ? '  ' : '    '}${oneLine(summary)} ${paint(`[${oneLine(place)}]`, 'dim')}`,
-      ),
-    ]),
-    ...[alike[0].detail].flat().map((step) => `      ${oneLine(step)}`),
-  ]);
+  const lines = [...groupBy(items, ({ rank, detail }) => JSON.stringify([rank, detail])).values()].flatMap(
+    (alike, index) => [
+      ...(index > 0 ? [''] : []),
+      ...[...groupBy(alike, ({ impact }) => impact)].flatMap(([impact, same]) => [
+        ...(impact === undefined ? [] : [`  ${paint(oneLine(impact), 'bold')}`]),
+        ...same.map(
+          ({ summary, place }) =>
+            `${impact === undefined ? '  ' : '    '}${oneLine(summary)} ${paint(`[${oneLine(place)}]`, 'dim')}`,
+        ),
+      ]),
+      ...[alike[0].detail].flat().map((step) => `      ${oneLine(step)}`),
+    ],
+  );
   return [paint(`${heading} (${items.length}):`, colour, 'bold'), ...lines].join('\n');
 }

@@ -4,6 +4,7 @@ import { formatOf } from '../inventory/read-inventory';
 import { settingsFor } from '../inventory/readers/cloudformation';
 import type { Gap } from '../inventory/uncertainty';
 import { unique } from '../model/collections';
+import { shellWord } from '../model/plain-text';
 
 export const ADD_THE_REST = 'Add the file that has the other rules, or check what is deployed instead.';
 export const ADD_LIST_ENTRIES =
@@ -58,7 +59,7 @@ export function howToResolve(value: string | undefined, { document }: Field): st
       return variables.length > 0 && words.length === 1 ? `${howToGive(variables)}, or check a plan.` : CHECK_A_PLAN;
     }
     case 'template': {
-      const settings = settingsFor(words, document).map((setting) => `--parameter ${setting}`);
+      const settings = settingsFor(words, document).map((setting) => `--parameter ${shellWord(setting)}`);
       if (settings.length > 0) return `Give ${settings.join(' ')}, or ${CHECK_DEPLOYED}.`;
       const parameters = openParameters(words, document);
       if (parameters.length > 0) return `${howToGive(parameters)}, or ${CHECK_DEPLOYED}.`;
@@ -80,6 +81,6 @@ function openParameters(words: readonly string[], template: Field): string[] {
 
 function howToGive(names: readonly string[]): string {
   return `Give ${unique(names)
-    .map((name) => `--parameter ${name}=VALUE`)
+    .map((name) => `--parameter ${shellWord(`${name}=VALUE`)}`)
     .join(' ')}`;
 }

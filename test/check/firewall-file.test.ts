@@ -29,7 +29,7 @@ describe('a firewall file', () => {
       report(firewall, template([QUERIES, tcp(8008, '0.0.0.0/0')])).findings[0].message;
     expect(adviceFor(shop())).toMatch(/that\. Narrow the rule to the addresses of shop\.admins/);
     expect(adviceFor(withParties({ admins: 'none' }))).toMatch(
-      /needs it\. The table has .* shop\.admins, which you set to none/,
+      /needs it\. The table has .* shop\.admins, which is set to none/,
     );
   });
 

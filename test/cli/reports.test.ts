@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Ajv from 'ajv';
 import { bundle } from '../../scripts/bundle';
 import { MANIFEST, readJson, ROOT } from '../../scripts/project';
-import { dump, PLACED, QUERIES, tcp, template } from '../support/by-hand';
+import { dump, group, PLACED, QUERIES, tcp, template } from '../support/by-hand';
 import { command, fileOf } from '../support/command';
 import { emptyFolder } from '../support/scratch';
 
@@ -33,7 +33,21 @@ test("a file's text cannot steer the terminal or leave a string of the call", ()
   );
   const { output } = command('check', [file], PLACED);
   expect(output).not.toContain('\u001b');
-  expect(output).toContain("admins: Hosts.peerGroup('<the ID of a\\'); evil(); (\\' [2J>'),");
+  expect(output).toContain("say so: --role 'admins=a'\\''); evil(); ('\\'' [2J'\n");
+  const named = fileOf(template([QUERIES, tcp(8008, name)], { [name]: group() }));
+  expect(command('check', [named], PLACED).output).toContain(
+    "admins: Hosts.peerGroup('<the ID of a\\'); evil(); (\\' [2J>'),",
+  );
+});
+
+test("JSON has each finding's rule, flow and place", () => {
+  const { findings } = JSON.parse(command('check --format json', [EXAMPLE], FLAGS).output);
+  const flow = { source: 'server', purpose: 'VXLAN pod network', citation: expect.stringContaining('https://') };
+  expect(findings).toMatchObject([
+    { group: 'Servers', openToWorld: true, rule: 'Servers', flow: null, location: { file: EXAMPLE, line: 18 } },
+    { group: 'Nodes', openToWorld: false, rule: null, flow, rulesToAdd: [{ group: 'Nodes', peer: 'Nodes' }] },
+    { group: 'Nodes', openToWorld: false, rule: 'PodNetwork', flow: null, location: { line: 32 }, rulesToAdd: [] },
+  ]);
 });
 
 describe('SARIF', () => {
@@ -68,7 +82,19 @@ describe('SARIF', () => {
     ]);
   });
 
-  test('does so in JSON too, and encodes the path', () => {
+  test('has a fingerprint for each finding, which stays when lines move and other findings go', () => {
+    const rules = [tcp(1, '0.0.0.0/0'), tcp(2, '0.0.0.0/0'), tcp(2, '192.0.2.0/24')];
+    const file = fileOf('');
+    const fingerprintsOf = (text: string): string[] => {
+      writeFileSync(file, text);
+      return sarifOf([file], PLACED).runs[0].results.map((each) => each.partialFingerprints.primaryLocationLineHash);
+    };
+    const onOneLine = fingerprintsOf(JSON.stringify(template(rules)));
+    expect(new Set(onOneLine).size).toBe(4);
+    expect(fingerprintsOf(JSON.stringify(template(rules.slice(1)), undefined, 2))).toEqual(onOneLine.slice(1));
+  });
+
+  test('points at the line in JSON too, and encodes the path', () => {
     const file = fileOf(dump([{ IpProtocol: '-1', IpRanges: [{ CidrIp: '0.0.0.0/0' }] }]), 'my dump#1.json');
     const [{ artifactLocation, region }] = placesOf(sarifOf([file], PLACED));
     expect(artifactLocation.uri).toMatch(/^file:\/\/.*\/my%20dump%231\.json$/);

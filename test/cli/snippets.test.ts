@@ -8,10 +8,10 @@ const HOSTILE = 'it\'s "x" ${var.a} %{ if b } $(touch c) `d`; {{resolve:ssm:e}} 
 
 /** The lines of code below the first heading that starts so. */
 function snippetOf(contents: unknown[], flags: string[], heading: string) {
-  const { output } = command('check --fail-on never', [...contents.map((each) => fileOf(each)), ...flags]);
+  const { output, messages } = command('check --fail-on never', [...contents.map((each) => fileOf(each)), ...flags]);
   expect(output).not.toMatch(/[^\P{Cc}\n]/u);
   const [, code] = new RegExp(`^${heading}.*?\n\n(.*?)\n\n(?:Add this|\\d+ finding)`, 'ms').exec(output) ?? [];
-  if (code === undefined) throw new Error(`No snippet in:\n${output}`);
+  if (code === undefined) throw new Error(`No snippet in:\n${output}${messages}`);
   return code;
 }
 
@@ -81,8 +81,11 @@ describe.each([
   });
 
   test("a rule keeps a parameter's name and a hostile logical ID as text", () => {
-    const content = { Parameters: { Office: { Type: 'String' } }, Resources: { Web: group(), 'D"b: #x': group() } };
-    const flags = [...SHOP, '--role=web=Web', '--role=db=D"b: #x', '--role=admins=Office'];
+    const content = {
+      Parameters: { Office: { Type: 'String' } },
+      Resources: { Web: group(), 'D"b #x': group([{ ...tcp(8008, undefined), CidrIp: { Ref: 'Office' } }]) },
+    };
+    const flags = [...SHOP, '--role=web=Web', '--role=db=D"b #x', '--role=admins=Office', '--role=backup=Office'];
     expect(checked([pasted(content, flags)], flags)).toEqual([]);
   });
 });
