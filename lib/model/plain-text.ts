@@ -4,8 +4,3 @@
 export function oneLine(text: string): string {
   return text.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu, ' ').trim();
 }
-
-/** One word of a POSIX shell's command. */
-export function shellWord(text: string): string {
-  return /^[\w.,:/=-]+$/.test(text) ? text : `'${text.replace(/'/g, "'\\''")}'`;
-}

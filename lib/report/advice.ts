@@ -5,8 +5,8 @@ import { formatOf } from '../inventory/read-inventory';
 import type { Cluster } from '../model/cluster';
 import { unique } from '../model/collections';
 import { labelOf } from '../model/firewall';
-import { shellWord } from '../model/plain-text';
 import type { DisabledFlow } from '../model/table';
+import { shellWord } from './shell-word';
 import { howToResolve } from './unresolved';
 
 /** `--role sshClients=192.0.2.0/24`, or `in prod, set sshClients to 192.0.2.0/24`. */

@@ -35,7 +35,9 @@ export function textReport(verdict: Verdict, paint: Paint = PLAIN): string {
   const lines = linesOf([...findings, ...accepted.map(({ finding }) => finding)].map(({ at }) => at));
   const itemOf = (finding: Finding): Item => {
     const id = ruleOf(finding)?.id;
-    const place = `${id === undefined ? '' : `${id}, `}${finding.at.source.name}:${lines.get(finding.at)}`;
+    const line = lines.get(finding.at);
+    // Terraform prints a whole plan on one line.
+    const place = `${id === undefined ? '' : `${id}, `}${finding.at.source.name}${line === 1 ? '' : `:${line}`}`;
     return { ...describeFinding(finding, labels), impact: impactOf(finding, labels), rank: rankOf(finding), place };
   };
 

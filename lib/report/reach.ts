@@ -1,6 +1,7 @@
 // Who can reach what, in plain words, and how bad that is.
 import type { BlockedFlow, Finding, Service, UnexplainedRule } from '../analyze/finding';
 import { packetsOf } from '../analyze/packets';
+import type { PlacedParty } from '../analyze/placing/placed-firewall';
 import { CONTROL_SERVICES, type ControlService } from '../catalog/control-services';
 import type { ClusterFlow } from '../model/cluster';
 import { unique } from '../model/collections';
@@ -80,13 +81,19 @@ function opensEveryPort({ cause, traffic }: Finding): boolean {
   return isOnInstance && traffic?.protocol === ALL_TRAFFIC.protocol;
 }
 
-function visitorsOf(
-  { isOpenToWorld }: Finding,
-  { rule: { peer }, unwantedParties = [], unwantedCarriers = [] }: UnexplainedRule,
-  labels: Labels,
-): { who: string; isPlural: boolean } {
+function visitorsOf(finding: Finding, cause: UnexplainedRule, labels: Labels): { who: string; isPlural: boolean } {
+  const {
+    rule: { peer },
+    unwantedParties = [],
+    unwantedCarriers = [],
+  } = cause;
   const name = labels.of(peer.name);
-  if (isOpenToWorld) return { who: peer.cidr?.prefix === 0 ? 'anyone' : `anyone in ${name}`, isPlural: false };
+  if (finding.isOpenToWorld) return { who: peer.cidr?.prefix === 0 ? 'anyone' : `anyone in ${name}`, isPlural: false };
+  // Servers may use etcd, so of a rule that allows all nodes everything, the news is that agents reach it.
+  const [worst] = exposedBy(finding);
+  const gains = worst ? servicesOf(finding).filter(({ flow }) => isOf(worst, flow, finding)) : [];
+  const intruders = partiesNamedBy(cause).filter((party) => gains.some((service) => !mayUse(party, service)));
+  if (intruders.length > 0) return { who: pluralsOf(intruders), isPlural: true };
   const carriers = unwantedCarriers.map((carrier) => labelOfResource(carrier));
   const known = [pluralsOf(unwantedParties), listSome(carriers)].filter(Boolean).join(', ');
   if (peer.kind === 'group' && unwantedParties.length > 0) return { who: known, isPlural: true };
@@ -101,7 +108,21 @@ function opening(text: string): string {
 
 function servicesOf({ cause, direction }: Finding): readonly Service[] {
   if (cause.type === 'openThroughBalancer') return cause.services;
-  return cause.type === 'unexplainedRule' && direction === 'in' ? cause.services : [];
+  if (cause.type !== 'unexplainedRule' || direction !== 'in') return [];
+  const visitors = partiesNamedBy(cause);
+  return cause.services.filter((service) => visitors.length === 0 || visitors.some((each) => !mayUse(each, service)));
+}
+
+/** Those that have the group which the rule names, unless somebody else has it too. */
+function partiesNamedBy({ rule, unwantedParties = [], unwantedCarriers }: UnexplainedRule): readonly PlacedParty[] {
+  return rule.peer.kind === 'group' && !unwantedCarriers ? unwantedParties : [];
+}
+
+function mayUse({ cluster, name }: PlacedParty, { party, flow }: Service): boolean {
+  return (
+    cluster === party.cluster &&
+    cluster.flows.some((each) => each.source === name && each.destination === party.name && covers(each, flow))
+  );
 }
 
 function flowsOf({ flow, otherFlows = [] }: BlockedFlow): ClusterFlow[] {

@@ -4,7 +4,7 @@ import { formatOf } from '../inventory/read-inventory';
 import { settingsFor } from '../inventory/readers/cloudformation';
 import type { Gap } from '../inventory/uncertainty';
 import { unique } from '../model/collections';
-import { shellWord } from '../model/plain-text';
+import { shellWord } from './shell-word';
 
 export const ADD_THE_REST = 'Add the file that has the other rules, or check what is deployed instead.';
 export const ADD_LIST_ENTRIES =

@@ -23,6 +23,13 @@ describe('who reaches what', () => {
     ]);
   });
 
+  test('leaves out what is documented', () => {
+    const content = cluster([], [{ IpProtocol: '-1', SourceSecurityGroupId: { Ref: 'Nodes' } }]);
+    expect(messagesOf(content, K3S, '--set embeddedEtcd=true')).toEqual([
+      expect.stringMatching(/^Agents reach etcd, SSH and every other port on servers and agents\./),
+    ]);
+  });
+
   test('has etcd before SSH, and SSH before a port that nothing listens on', () => {
     const rules = [tcp(1, '0.0.0.0/0'), tcp(22, '0.0.0.0/0'), tcp(2379, '0.0.0.0/0')];
     expect(textOf(cluster(rules), K3S).match(/(?<=allows inbound tcp )\d+/g)).toEqual(['2379', '22', '1']);

@@ -1,7 +1,6 @@
 // The rules to add, as commands of the AWS CLI.
 import type { NewRule } from '../../analyze/finding';
 import type { Name } from '../../inventory/inventory';
-import { shellWord } from '../../model/plain-text';
 import { hasPorts, isIcmp, protocolNumber } from '../../model/traffic';
 import { shellWord } from '../shell-word';
 import { descriptionOf, isIpv6, placeholderOf, type Snippet } from './snippet';
