@@ -38,8 +38,10 @@ export class UnexplainedRules {
     const spans = joined(rest.map(({ packets }) => packets));
     const isWhole = spans.some((span) => encloses(span, packetsOf(traffic)));
     const unexplained = isWhole ? undefined : hasPorts(traffic) ? spans.map((span) => partOf(traffic, span)) : [];
+    // A parameter without a value is still known, if a party is given as that parameter.
+    const isKnown = peer.name.isResolved || (peer.kind === 'group' && this.firewall.partyKeys.has(peer.name.key));
     return {
-      kind: rule.uncertainty || !peer.name.isResolved || more.doubt ? 'unknown' : 'excess',
+      kind: rule.uncertainty || !isKnown || more.doubt ? 'unknown' : 'excess',
       resources: [this.resource],
       parties: this.parties,
       direction,

@@ -54,6 +54,22 @@ Resources:
   expect(findingsOf([text], PLACED)).toMatchObject([{ kind: 'excess', fromPort: 23, location: { line: 14 } }]);
 });
 
+test('any line inside braces or quotes may start as far out as their key, as CloudFormation allows', () => {
+  const text = `
+Resources:
+  Web: { Type: AWS::EC2::SecurityGroup }
+  Db:
+    Type: AWS::EC2::SecurityGroup
+    Properties:
+      GroupDescription: "The
+      database"
+      SecurityGroupIngress: [
+      { IpProtocol: tcp, FromPort: 5432, ToPort: 5433,
+      SourceSecurityGroupId: !Ref Web },
+      { IpProtocol: tcp, FromPort: 23, ToPort: 23, SourceSecurityGroupId: !Ref Web }]`;
+  expect(findingsOf([text], PLACED)).toMatchObject([{ kind: 'excess', fromPort: 23, location: { line: 12 } }]);
+});
+
 const bomb = Array.from({ length: 40 }, (_, at) => `a${at + 1}: &a${at + 1} [*a${at}, *a${at}]`).join('\n');
 
 test.each([

@@ -1,12 +1,12 @@
 // Load balancers that pass anybody on to a role, although the role's own rules are all explained.
-import type { Carrier } from '../../inventory/carrier';
+import type { Carrier, Target } from '../../inventory/carrier';
 import type { Rule } from '../../inventory/inventory';
 import { ANYWHERE } from '../../model/cidr';
 import { common, overlap, without } from '../../model/spans';
 import type { Traffic } from '../../model/traffic';
 import { allowsTheWorld, rangesOfPeer } from '../addresses';
 import type { Finding } from '../finding';
-import { addressesOf, isPrivate, packetSetOf, packetsOf } from '../packets';
+import { type Addresses, addressesOf, isPrivate, packetSetOf, packetsOf } from '../packets';
 import { callsWorkloads, isIngress, isIngressRule } from '../placing/ingress';
 import { type FlowEnd, flowEndsAt, type PlacedFirewall, type PlacedParty } from '../placing/placed-firewall';
 import { UnexplainedRules } from '../unexplained-rule';
@@ -31,6 +31,19 @@ export function openBalancerFindings(
       ? allowedByRange(firewall, balancer.carrier, occupant, judged, reported)
       : [];
   });
+}
+
+/** The load balancers that are no party, and that pass connections on to a port of the rule from inside its range. */
+export function balancersThrough(firewall: PlacedFirewall, rule: Rule): Carrier[] {
+  const isOnPort = ({ traffic }: Target): boolean => overlap(packetsOf(traffic), packetsOf(rule.traffic));
+  return Population.of(firewall).otherBalancers.flatMap(({ machines: [{ carrier }], addresses }) =>
+    carrier.targets?.some(isOnPort) && mayHold(firewall, rule, addresses) ? carrier : [],
+  );
+}
+
+function mayHold({ inventory }: PlacedFirewall, { direction, peer }: Rule, addresses?: Addresses): boolean {
+  const ranges = direction === 'in' ? (rangesOfPeer(inventory, peer) ?? []) : [];
+  return addresses ? common(addressesOf(ranges), addresses).length > 0 : ranges.some(isPrivate);
 }
 
 /** A balancer that the user gave as the API's clients, say, is not judged as a balancer, and still passes its own on. */
@@ -73,9 +86,8 @@ function allowedByRange(
     ?.filter(({ keepsClientAddress }) => !keepsClientAddress)
     .map(({ traffic }) => traffic);
   const mayAllowIt = (rule: Rule): boolean => {
-    const ranges =
-      rule.direction === 'in' && !reported.has(rule) ? (rangesOfPeer(firewall.inventory, rule.peer) ?? []) : [];
-    return addresses ? common(addressesOf(ranges), addresses).length > 0 : ranges.some(isPrivate);
+    const isSaid = reported.has(rule) && (!hidden || !addresses || allowsTheWorld(firewall.inventory, rule));
+    return !isSaid && mayHold(firewall, rule, addresses);
   };
   return judged.flatMap(({ group, parties, holders, rules }) =>
     rules.filter(mayAllowIt).flatMap((rule) => {

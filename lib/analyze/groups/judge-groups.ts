@@ -6,7 +6,7 @@ import { blockedBasics, openFamiliesOf } from '../basics';
 import { type Finding, incompleteFindings } from '../finding';
 import { EVERYWHERE, type PacketSet, packetSetOf, packetsOf } from '../packets';
 import type { PlacedFirewall } from '../placing/placed-firewall';
-import { openBalancerFindings } from './balancers';
+import { balancersThrough, openBalancerFindings } from './balancers';
 import { type Blockage, blockagesAt, findingsOfBlockage } from './blocked';
 import { excessIn } from './excess';
 import { Remedies } from './remedies';
@@ -34,9 +34,10 @@ export function judgeGroups(firewall: PlacedFirewall): Finding[] {
   return [
     ...blockages.flatMap((blockage) => missingIn(blockage, remedies)),
     ...judged.flatMap(blockedOpenOutbound),
-    ...excess.map((finding) => withDependents(finding, remedies, blockagesIfNarrowed)),
-    ...unresolved.flatMap((group) => worldRulesOn(firewall, group, judged)),
+    // Of two findings about the same ports of a rule the first is kept, and these are the worse.
     ...openBalancerFindings(firewall, judged, reported),
+    ...excess.map((finding) => withDependents(firewall, finding, remedies, blockagesIfNarrowed)),
+    ...unresolved.flatMap((group) => worldRulesOn(firewall, group, judged)),
     ...strangerFindings(firewall, judged),
     ...mustBeWhole.flatMap(({ group, parties }) => incompleteFindings(group, parties)),
     ...unresolvedGroupFindings(unresolved, blockages),
@@ -61,11 +62,17 @@ function missingIn(blockage: Blockage, remedies: Remedies): Finding[] {
     );
 }
 
-function withDependents(finding: Finding, remedies: Remedies, blockages: readonly Blockage[]): Finding {
+function withDependents(
+  firewall: PlacedFirewall,
+  finding: Finding,
+  remedies: Remedies,
+  blockages: readonly Blockage[],
+): Finding {
   const { cause, resources } = finding;
-  const dependents =
-    cause.type === 'unexplainedRule' && remedies.dependentsOf(cause.rule, resources[0] as SecurityGroup, blockages);
-  return dependents ? { ...finding, cause: { ...cause, dependents } } : finding;
+  if (cause.type !== 'unexplainedRule') return finding;
+  const dependents = remedies.dependentsOf(cause.rule, resources[0] as SecurityGroup, blockages);
+  const balancers = cause.isOnBalancer ? [] : balancersThrough(firewall, cause.rule);
+  return dependents || balancers.length > 0 ? { ...finding, cause: { ...cause, dependents, balancers } } : finding;
 }
 
 /** A group that a construct creates allows all outbound traffic, unless it is told not to. */

@@ -37,6 +37,8 @@ export class Population {
   public readonly kinds: readonly Occupant[];
   /** Those in the roles' VPCs, or in one that is not known. Other VPCs may use the same addresses. */
   public readonly neighbours: readonly Occupant[];
+  /** The neighbours that are load balancers, and no party. */
+  public readonly otherBalancers: readonly Occupant[];
   private readonly byGroup: ReadonlyMap<string, readonly { readonly occupant: Occupant }[]>;
   private readonly groups: Map<string, SecurityGroup>;
   private readonly byAddress = new Map<PlacedParty, Addresses>();
@@ -62,6 +64,9 @@ export class Population {
       occupantOf({ names: machine.groups, parties: [], machines: [machine] }),
     );
     this.neighbours = [...this.kinds, ...strangers.filter(({ machines }) => isNearby(machines[0]))];
+    this.otherBalancers = this.neighbours.filter(
+      ({ parties: own, machines }) => own.length === 0 && machines[0].carrier.kind === 'loadBalancer',
+    );
     this.byGroup = groupBy(
       [...this.kinds, ...strangers].flatMap((occupant) => occupant.names.map(({ key }) => ({ key, occupant }))),
       ({ key }) => key,
