@@ -6,7 +6,16 @@ import type { ClusterFlow } from '../model/cluster';
 import { groupBy, unique } from '../model/collections';
 import type { ChosenTable } from '../model/table';
 import { isIcmp, trafficKey } from '../model/traffic';
-import { allowAll, inboundOf, isAbout, isDescribedAs, isOpenToWorld, likeness, WEB_TRAFFIC } from './ports';
+import {
+  allowAll,
+  inboundOf,
+  isAbout,
+  isDescribedAs,
+  isOpenToWorld,
+  likeness,
+  NODE_TRAFFIC,
+  WEB_TRAFFIC,
+} from './ports';
 
 /** By role. Each of its machines has all the groups of one set. */
 export type GroupSets = ReadonlyMap<string, readonly (readonly SecurityGroup[])[]>;
@@ -47,6 +56,10 @@ export class Fitter {
         inboundOf(group).map((rule) => ({ rule, to: rolesOf(group.name.key), from: rolesOf(rule.peer.name.key) })),
       )
       .filter(({ rule }) => (countsWorld || !isOpenToWorld(rule)) && !isIcmp(rule.traffic))
+      // Nodes have private addresses, so this is a hole and no sign.
+      .filter(
+        ({ rule }) => countsWorld || !rule.peer.cidr || isPrivate(rule.peer.cidr) || !isAbout(rule, ...NODE_TRAFFIC),
+      )
       // Anything may have clients on these.
       .filter(({ rule, from }) => from.length > 0 || !isAbout(rule, SSH._traffic, ...WEB_TRAFFIC));
     this.openings = [...groupBy(openings, ({ rule }) => trafficKey(rule.traffic)).values()];

@@ -3,7 +3,7 @@ import { KUBELET } from '../catalog/common';
 import type { Rule, SecurityGroup } from '../inventory/inventory';
 import { groupBy, unique } from '../model/collections';
 import { covers } from '../model/traffic';
-import { API_TRAFFIC, inboundOf, isAbout, NODE_TRAFFIC } from './ports';
+import { API_TRAFFIC, CONTROL_TRAFFIC, inboundOf, isAbout, NODE_TRAFFIC } from './ports';
 import { isControl, type Survey } from './survey';
 
 /** Groups that are known to belong together. */
@@ -84,6 +84,8 @@ function looksLikeCluster(survey: Survey, groups: readonly SecurityGroup[]): boo
   if (rules.some((rule) => isAbout(rule, KUBELET._traffic, API_TRAFFIC))) return true;
   const kinds = clues.map(({ kind }) => kind?.value);
   const hasBothSides = kinds.some(isControl) && kinds.some((kind) => kind === 'worker' || kind === 'node');
+  const hasOwnPort = rules.some((rule) => isAbout(rule, ...CONTROL_TRAFFIC));
+  if (hasOwnPort && hasBothSides && rules.some(({ traffic }) => covers(traffic, API_TRAFFIC))) return true;
   return (
     clues.some(({ kubernetes }) => kubernetes) &&
     (hasBothSides || rules.some(({ traffic }) => covers(traffic, KUBELET._traffic)))

@@ -6,10 +6,13 @@ import type { Flow } from '../model/flow';
 import { ruleDescription } from '../model/description';
 import { without } from '../model/spans';
 import { ALL_TRAFFIC, covers, hasPorts, type Traffic } from '../model/traffic';
+import { OWN_PORTS } from './signs';
 
 /** Nodes listen on these, and no load balancer does. */
 export const NODE_TRAFFIC = [KUBELET, ETCD, VXLAN, LINUX_VXLAN, GENEVE].map(({ _traffic }) => _traffic);
 export const API_TRAFFIC = KUBERNETES_API._traffic;
+/** A group that takes one of these is on a control plane, or in front of one. */
+export const CONTROL_TRAFFIC = [KUBERNETES_API, ...Object.values(OWN_PORTS).flat()].map(({ _traffic }) => _traffic);
 export const WEB_TRAFFIC = [HTTP._traffic, HTTPS._traffic];
 
 /** A rule with more ports than this was not written for any one of them. */

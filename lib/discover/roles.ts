@@ -115,7 +115,7 @@ function choicesOf(name: string, pool: Pool, pools: readonly Pool[]): Choice[] {
   const soundsShared = !hasMachines && (kind === 'shared' || (kind === 'node' && !pool.standsApart));
   return [
     ...roles.map((role) => ({ roles: [role], leaning: kind === 'node' && role === roleOf('worker') ? LEANING : 0 })),
-    { roles, leaning: soundsShared ? 2 * LEANING : -LEANING },
+    ...(kind || !pool.standsApart ? [{ roles, leaning: soundsShared ? 2 * LEANING : -LEANING }] : []),
   ];
 }
 

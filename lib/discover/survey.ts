@@ -6,7 +6,7 @@ import { groupBy, unique } from '../model/collections';
 import { covers } from '../model/traffic';
 import { type Clues, cluesOfGroup, cluesOfMachine, stemOf } from './clues';
 import type { Evidence } from './discovery';
-import { API_TRAFFIC, inboundOf, isAbout, isOpenToWorld, NODE_TRAFFIC } from './ports';
+import { API_TRAFFIC, CONTROL_TRAFFIC, inboundOf, isAbout, isOpenToWorld, NODE_TRAFFIC } from './ports';
 import { type Kind, MANAGED_PLATFORMS } from './signs';
 
 /** `node`: its rules or tags are those of a node's group. `named`: only its name suggests it, as `web-server` does. */
@@ -121,6 +121,8 @@ export class Survey {
     if (rules.length === 0 && group.gaps.length === 0 && !kind) return 'none';
     if (hasOnlyOthers || (isOutside(kind?.value) && clues.length === 1)) return 'none';
     if (rules.some((rule) => isAbout(rule, API_TRAFFIC))) return 'node';
+    // Other software has these ports too.
+    if (hasKind && rules.some((rule) => isAbout(rule, ...CONTROL_TRAFFIC))) return 'node';
 
     const isOfKubernetes = clues.some(({ kubernetes }) => kubernetes);
     const isWide = rules.some(({ traffic }) => covers(traffic, KUBELET._traffic));

@@ -22,12 +22,16 @@ const WORTH = { name: 4, ownPort: 3, plainKubernetes: 2, roleNames: 0.25, catchA
 /** Those with a sign of their own, if any has one. Otherwise all that ports can tell apart. */
 export function suspectsOf(pools: readonly Pool[], clues: readonly Clues[]): Suspect[] {
   const certain = clues.flatMap((each) => each.certain);
-  const signs = certain.length > 0 ? certain : clues.flatMap(({ named }) => named);
+  const installed = clues.flatMap(({ installers }) =>
+    installers.map(({ value, evidence }) => ({ value: value.platform, evidence })),
+  );
+  const sure = certain.length > 0 ? certain : installed;
+  const signs = sure.length > 0 ? sure : clues.flatMap(({ named }) => named);
   const tagged = pools.flatMap(({ roles }) => roles.map(({ value }) => value));
   const whole = Object.keys(PLATFORMS).filter((name) => !PLATFORMS[name].onlyRole);
   const havingRoles = whole.filter((name) => tagged.every((role) => PLATFORMS[name].roles.includes(role)));
   const possible =
-    certain.length > 0 ? unique(certain.map(({ value }) => value)) : havingRoles.length > 0 ? havingRoles : whole;
+    sure.length > 0 ? unique(sure.map(({ value }) => value)) : havingRoles.length > 0 ? havingRoles : whole;
 
   const withSigns = possible.flatMap((name): Suspect[] => {
     const sign = signs.find(({ value }) => value === name);

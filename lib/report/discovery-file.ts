@@ -111,7 +111,8 @@ class HostsWriter {
   }
 
   private group(group: SecurityGroup): string {
-    return this.isUnique(group.name) ? group.name.text : fullNameOf(group);
+    // A text that starts with $ would be read as a variable.
+    return this.isUnique(group.name) && !group.name.text.startsWith('$') ? group.name.text : fullNameOf(group);
   }
 
   private isUnique({ text }: Name): boolean {

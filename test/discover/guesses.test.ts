@@ -1,0 +1,168 @@
+// `check` with no firewall file and no flag.
+import { Fitter } from '../../lib/discover/fit';
+import { Survey } from '../../lib/discover/survey';
+import { command, fileOf } from '../support/command';
+import { synthOne } from '../support/fixture';
+import { FRAMEWORKS } from '../support/frameworks';
+import { SCENARIOS } from '../support/scenarios';
+import { type Account, dumpOf, FORMATS, from, guess, joined, OFFICE, WORLD } from './accounts';
+import { INSTALLERS, k3s } from './installers';
+
+const [SERVERS, AGENTS] = Object.keys(k3s('shop').groups);
+
+function withRules({ groups, ...rest }: Account, name: string, ...rules: string[]): Account {
+  return { ...rest, groups: { ...groups, [name]: [...(groups[name] ?? []), ...rules] } };
+}
+
+describe.each(FORMATS)('in $format', ({ write }) => {
+  test.each(Object.entries(INSTALLERS))('%s', (_, { account, expected, world }) => {
+    const report = guess(account, write);
+    expect(report.clusters).toMatchObject([expected]);
+    expect(report.world).toEqual(world);
+  });
+});
+
+describe.each(FRAMEWORKS)("the library's own rules, from $name", (framework) => {
+  test.each([
+    ['Rke2Rules', 'rke2', { cni: 'cilium' }],
+    ['K3sRules', 'k3s', { embeddedEtcd: true }],
+    ['KubeadmRules', 'kubeadm', { cni: 'calico' }],
+    ['EksRules', 'eks', { addOns: ['istio'] }],
+    ['RosaRules', 'rosa', {}],
+    ['TalosRules', 'talos', { kubeSpan: true }],
+    ['K0sRules', 'k0s', {}],
+  ])('%s', (construct, platform, options) => {
+    const { raw } = synthOne(framework, construct, (fixture) => SCENARIOS[construct](framework.lib, fixture));
+    const { output, messages } = command('check --format json', [fileOf(raw)]);
+    expect(output ? JSON.parse(output) : messages).toMatchObject({ findings: [], guessed: [{ platform, options }] });
+  });
+});
+
+test('a report says that it guessed, and why', () => {
+  const { output, status } = command('check examples/files/k3s-by-hand.yaml');
+  expect(status).toBe(1);
+  expect(output).toMatch(/^No firewall file describes the clusters, so check guessed/);
+  expect(output).toContain('platform: k3s. Evidence: Servers is described as "K3s servers"');
+  expect(output).toContain('server: Servers + Nodes. Evidence:');
+  expect(command('check examples/files/k3s-by-hand.yaml --format sarif').messages).toContain('platform: k3s. Evidence');
+});
+
+describe('outside parties', () => {
+  test('are no finding if they are narrow', () => {
+    const account = [
+      [
+        SERVERS,
+        ...from('bastion', 'tcp 22'),
+        ...from([WORLD, '::/0'], 'tcp 80', 'tcp 443'),
+        ...from('front', 'tcp 6443'),
+      ],
+      [AGENTS, ...from('bastion', 'tcp 22'), ...from([WORLD, '::/0'], 'tcp 80', 'tcp 443')],
+      ['front', ...from([OFFICE, SERVERS, AGENTS], 'tcp 6443')],
+      ['bastion', ...from(OFFICE, 'tcp 22')],
+    ].reduce((all, [name, ...rules]) => withRules(all, name, ...rules), k3s('shop'));
+    const { clusters, lines } = guess(account);
+    expect(clusters[0].parties).toMatchObject({
+      sshClients: ['bastion'],
+      apiLoadBalancer: ['front'],
+      ingressClients: [WORLD, '::/0'],
+    });
+    expect(lines).toEqual([]);
+  });
+
+  test('are not missing the flows that they never had', () => {
+    expect(guess(withRules(k3s('shop'), SERVERS, `tcp 22 from ${OFFICE}`)).lines).toEqual([]);
+  });
+
+  test.each(['tcp 10250', 'tcp 2379-2380', 'udp 8472', 'all'])('do not explain %s', (ports) => {
+    const { lines } = guess(withRules(k3s('shop'), SERVERS, `${ports} from 198.51.100.0/24`));
+    expect(lines).toEqual([expect.stringMatching(/^excess shop-k3s-servers .* 198\.51\.100\.0\/24$/)]);
+  });
+});
+
+describe('no guess excuses', () => {
+  test.each(Object.entries(INSTALLERS))('a rule that is open to the world, in %s', (_, { account, world }) => {
+    const { parties } = guess(account).clusters[0];
+    const control = Object.values<string[]>(parties)[0][0];
+    const ports = ['tcp 22', 'tcp 6443', 'tcp 9345', 'tcp 10250', 'tcp 50000', 'udp 30000-32767'];
+    const found = guess(withRules(account, control, ...from('::/0', ...ports))).world;
+    expect(found.filter((line) => line.endsWith('::/0')).sort()).toEqual(
+      ports.map((each) => `excess ${control} ingress ${each} ::/0`).sort(),
+    );
+    expect(found).toEqual(expect.arrayContaining(world));
+  });
+
+  test('the world in two halves', () => {
+    expect(guess(withRules(k3s('shop'), SERVERS, ...from(['0.0.0.0/1', '128.0.0.0/1'], 'tcp 22'))).world).toHaveLength(
+      2,
+    );
+  });
+
+  test('port 443 where it may be the API', () => {
+    const account = { groups: { k3s: [...from('k3s', 'tcp 10250', 'udp 8472'), `tcp 443 from ${WORLD}`] } };
+    expect(guess(account).world).toEqual([`excess k3s ingress tcp 443 ${WORLD}`]);
+  });
+
+  test("the workers' way to etcd", () => {
+    const { account } = INSTALLERS['Cluster API'];
+    expect(guess(withRules(account, 'a', 'tcp 2379 from b')).lines).toContain('excess a ingress tcp 2379 b');
+  });
+
+  test("an open group with the cluster's name, unless the files show that the nodes do not have it", () => {
+    const account = withRules(k3s('shop'), 'shop-k3s-debug', `tcp 22 from ${WORLD}`);
+    expect(guess(account).world).toEqual([`excess shop-k3s-debug ingress tcp 22 ${WORLD}`]);
+    expect(guess({ ...account, instances: { one: [SERVERS], two: [AGENTS] } }).lines).toEqual([]);
+    expect(guess(withRules(k3s('shop'), 'mail', `tcp 25 from ${WORLD}`)).lines).toEqual([]);
+  });
+
+  test('a second group of a machine', () => {
+    const account = {
+      ...withRules(k3s('shop'), 'debug', `all from ${WORLD}`),
+      instances: { one: [SERVERS, 'debug'], two: [AGENTS] },
+    };
+    expect(guess(account)).toMatchObject({
+      clusters: [{ platform: 'k3s' }],
+      world: [expect.stringContaining('debug')],
+    });
+  });
+});
+
+describe('an account', () => {
+  const others = (count: number): Account => ({
+    groups: Object.fromEntries(
+      Array.from({ length: count }, (_, at) => [
+        [`app${at}-lb`, from(WORLD, 'tcp 443')],
+        [`app${at}-web-server`, from(`app${at}-lb`, 'tcp 8080')],
+        [`app${at}-workers`, from(OFFICE, 'tcp 22')],
+        [`app${at}-db`, from([`app${at}-web-server`, `app${at}-workers`], 'tcp 5432')],
+      ]).flat(),
+    ),
+  });
+
+  test('has each of its clusters found, and no other application', () => {
+    const names = ['kops', 'Typhoon', 'K3s by hand', 'OpenShift, by its ports alone'];
+    const { clusters } = guess(joined(others(100), ...names.map((name) => INSTALLERS[name].account), k3s('test')));
+    expect(clusters).toMatchObject([
+      ...names.map((name) => INSTALLERS[name].expected),
+      { name: 'test-k3s', platform: 'k3s' },
+    ]);
+  });
+
+  test('costs work in proportion to its size', () => {
+    const workFor = (count: number) => {
+      const spies = [
+        jest.spyOn(Fitter.prototype, 'fit'),
+        ...(['stemOf', 'cluesOf', 'standingOf', 'nodesWith'] as const).map((name) =>
+          jest.spyOn(Survey.prototype, name),
+        ),
+      ];
+      const clusters = Array.from({ length: count }, (_, at) => k3s(`shop${at}`));
+      const { output } = command('init', [fileOf(dumpOf(joined(others(count * 10), ...clusters)))]);
+      expect(output.match(/platform: k3s/g)).toHaveLength(count);
+      const calls = spies.map((spy) => spy.mock.calls.length);
+      jest.restoreAllMocks();
+      return calls;
+    };
+    const [small, large] = [workFor(2), workFor(12)];
+    for (const [at, calls] of large.entries()) expect(calls).toBeLessThanOrEqual(small[at] * 6.5);
+  });
+});
