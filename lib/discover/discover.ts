@@ -77,7 +77,9 @@ function roleChoicesOf({ assignment: { sets, rivals } }: Candidate): Map<string,
 }
 
 function nameOf(survey: Survey, groups: readonly SecurityGroup[], platform: string, taken: Set<string>): string {
-  const [stem, ...otherStems] = unique(groups.map((group) => survey.stemOf(group)));
+  const [stem = '', ...otherStems] = unique(
+    groups.filter((group) => survey.kindOf(group)).map((group) => survey.stemOf(group)),
+  );
   const given =
     groups.map((group) => survey.clusterNameOf(group)).find((name) => name && !name.includes('${')) ??
     (otherStems.length > 0 ? '' : stem);

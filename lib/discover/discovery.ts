@@ -36,6 +36,8 @@ export type Evidence =
   | { readonly type: 'ports'; readonly traffics: readonly Traffic[] }
   /** No machine shows who has the group, and it is taken to be on every node. */
   | { readonly type: 'shared'; readonly on: SecurityGroup }
+  /** It is open to the world, and seems to be the cluster's. */
+  | { readonly type: 'exposed'; readonly on: SecurityGroup }
   /** The rules fit the tables of all these versions equally. */
   | { readonly type: 'versions'; readonly versions: readonly string[] }
   | { readonly type: 'flag' | 'default' | 'noOtherPlatform' | 'notSeen' | 'onlyHttps' | 'onlyThroughBalancer' };

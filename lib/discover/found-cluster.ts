@@ -16,7 +16,7 @@ import { OptionSearch } from './options';
 import { findOutsiders, type Outsiders } from './outsiders';
 import type { Candidate } from './platform';
 import { type Assignment, isShared } from './roles';
-import { PLUGIN_OPTION } from './signs';
+import { PLUGIN_OPTION, ROLES_OF_KIND } from './signs';
 import type { Strays } from './strays';
 import type { Survey } from './survey';
 import { type Options, optionsInForce, type Product, tableOf } from './tables';
@@ -27,7 +27,13 @@ export function describeCluster(survey: Survey, candidate: Candidate, strays: St
   const values: Options = new Map([...options].map(([name, { value }]) => [name, value]));
   const table = tableOf(product, values);
   const parties = new Map(
-    table.platform.roles.map((role) => [role, withExposed(roleOf(survey, assignment, role), strays.exposed)]),
+    table.platform.roles.map((role) => [
+      role,
+      withExposed(
+        roleOf(survey, assignment, role),
+        strays.exposed.filter((group) => mayBeOn(survey, group, role)),
+      ),
+    ]),
   );
   const roleSets = [...parties].filter(([role]) => assignment.sets.has(role));
   const sets = new Map(roleSets.map(([role, { value }]) => [role, value.groupSets]));
@@ -133,8 +139,13 @@ function roleOf(survey: Survey, { roles, sets }: Assignment, role: string): Gues
 function withExposed({ value, evidence }: Guess<Hosts>, exposed: readonly SecurityGroup[]): Guess<Hosts> {
   return {
     value: { ...value, groupSets: value.groupSets.map((set) => [...set, ...exposed]) },
-    evidence: [...evidence, ...exposed.map((on) => ({ type: 'shared', on }) as const)],
+    evidence: [...evidence, ...exposed.map((on) => ({ type: 'exposed', on }) as const)],
   };
+}
+
+function mayBeOn(survey: Survey, group: SecurityGroup, role: string): boolean {
+  const kind = survey.kindOf(group);
+  return (kind && ROLES_OF_KIND[kind]?.includes(role)) ?? true;
 }
 
 /** None, unless the files give those of every machine, with their ranges. */

@@ -81,7 +81,10 @@ function setsOfRole(pools: readonly Pool[], roles: Assignment['roles']): (readon
   // What machines are seen to have is added to only if the files leave some of it open.
   const isOpen = ({ machines }: Pool): boolean =>
     machines.some(({ groups }) => groups.some((name) => !name.isResolved));
-  if (seen.some(isOpen)) return seen.map((pool) => [...pool.groups, ...(isOpen(pool) ? groupsOf(unseen) : [])]);
+  if (seen.some(isOpen))
+    return seen.flatMap((pool) =>
+      isOpen(pool) ? [pool.groups, [...pool.groups, ...groupsOf(unseen)]] : [pool.groups],
+    );
 
   const own = unseen.filter((pool) => !isShared(pool, roles));
   // A group that allows nothing only marks the machines that have the role's other groups.

@@ -29,6 +29,12 @@ export function straysOf(survey: Survey, parts: readonly Part[]): Strays[] {
   );
   const byKey = groupBy(keys, ({ key }) => key);
   const only = (key: string): Part | undefined => (byKey.get(key)?.length === 1 ? byKey.get(key)?.[0].part : undefined);
+  // As in a stack that gets the cluster's own group by a parameter.
+  const isOnUntracedNode = (group: SecurityGroup): boolean =>
+    survey.nodesWith(group).some((machine) => {
+      const kind = survey.kindOf(machine);
+      return (kind === 'control' || kind === 'worker') && machine.groups.some(({ isResolved }) => !isResolved);
+    });
   const ownerOf = (group: SecurityGroup): Part | undefined => {
     const name = survey.clusterNameOf(group);
     if (name !== undefined) return only(keyOf(group, 'tag', name));
@@ -36,7 +42,7 @@ export function straysOf(survey: Survey, parts: readonly Part[]): Strays[] {
     return [
       ...words.map((_, at) => keyOf(group, 'stem', words.slice(0, words.length - at).join('-'))),
       ...survey.cluesOf(group).named.map(({ value }) => keyOf(group, 'platform', value)),
-      ...(survey.asBalancer(group) ? [keyOf(group, 'vpc')] : []),
+      ...(survey.asBalancer(group) || isOnUntracedNode(group) ? [keyOf(group, 'vpc')] : []),
     ]
       .map(only)
       .find(Boolean);
@@ -45,7 +51,7 @@ export function straysOf(survey: Survey, parts: readonly Part[]): Strays[] {
   const tied = new Set(parts.flat().flatMap((group) => [group, ...survey.sourcesOf(group)]));
   const loose = survey.inventory.groups.all.filter((group) => group.isDescribed && !tied.has(group));
   const isExposed = (group: SecurityGroup): boolean =>
-    !survey.isCarried(group) &&
+    (!survey.isCarried(group) || isOnUntracedNode(group)) &&
     !isOutside(survey.kindOf(group)) &&
     inboundOf(group).some((rule) => isOpenToWorld(rule) && !isAbout(rule, ...WEB_TRAFFIC));
   const balancers = groupBy(

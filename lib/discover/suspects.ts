@@ -41,17 +41,18 @@ export function suspectsOf(pools: readonly Pool[], clues: readonly Clues[]): Sus
   });
   if (withSigns.length > 0) return withSigns;
 
-  const plain = signOfPlainKubernetes(pools, clues);
+  const isPlain = soundsLikePlainKubernetes(pools, clues);
   const isNarrowed = havingRoles.length > 0 && tagged.length > 0;
   return possible
     .filter((name) => isNarrowed || !NEVER_BY_PORTS.includes(name))
+    .filter((name) => isNarrowed || !isPlain || !(name in OWN_PORTS))
     .map((name): Suspect => {
       if (name === CATCH_ALL) return { name, worth: WORTH.catchAll, evidence: [] };
       if (name === PLAIN_KUBERNETES)
         return {
           name,
-          worth: plain ? WORTH.plainKubernetes : 0,
-          evidence: [...(plain ? [plain] : []), { type: 'noOtherPlatform' }],
+          worth: isPlain ? WORTH.plainKubernetes : 0,
+          evidence: [{ type: 'noOtherPlatform' }],
         };
       const hasRoleNames = pools.some(({ words }) => PLATFORMS[name].roles.some((role) => isOwnWord(role, words)));
       return { name, worth: hasRoleNames ? WORTH.roleNames : 0, evidence: [] };
@@ -80,12 +81,9 @@ function hasManagedControlPlane(pools: readonly Pool[]): boolean {
 }
 
 /** Its own words, unless there are agents, which it does not have. */
-function signOfPlainKubernetes(pools: readonly Pool[], clues: readonly Clues[]): Evidence | undefined {
-  if (pools.some(({ words }) => isOwnWord('agent', words))) return undefined;
-  return (
-    clues.find(({ kubernetes }) => kubernetes)?.kubernetes ??
-    pools.find(({ kind }) => kind?.value === 'control')?.kind?.evidence[0]
-  );
+function soundsLikePlainKubernetes(pools: readonly Pool[], clues: readonly Clues[]): boolean {
+  if (pools.some(({ words }) => isOwnWord('agent', words))) return false;
+  return clues.some(({ kubernetes }) => kubernetes) || pools.some(({ kind }) => kind?.value === 'control');
 }
 
 /** Nearly every platform has workers, so that word favours none. */

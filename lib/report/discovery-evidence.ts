@@ -46,6 +46,8 @@ function reasonOf(evidence: Evidence): string {
         : 'no other role is left for it';
     case 'shared':
       return `${labelOfResource(evidence.on)} seems to be on every node, though the files show no machine that has it`;
+    case 'exposed':
+      return `${labelOfResource(evidence.on)} is open to the world and seems to be this cluster's, so it is checked too`;
     case 'versions':
       return evidence.versions.length > 1
         ? `the rules do not tell ${evidence.versions.join(' from ')}`
@@ -55,7 +57,7 @@ function reasonOf(evidence: Evidence): string {
     case 'default':
       return 'nothing suggests another';
     case 'noOtherPlatform':
-      return 'it is the table for a Kubernetes that has none of its own';
+      return 'no tag, name or port is that of a distribution, which leaves upstream Kubernetes';
     case 'notSeen':
       return 'no group or rule shows one';
     case 'onlyHttps':

@@ -79,7 +79,10 @@ export function aboutWorldRules({ worldRules }: FoundCluster): string[] {
 }
 
 export function aboutOtherGroups({ otherGroups }: Discovery): string[] {
-  return otherGroups.length > 0
-    ? [`Taken for no role and no load balancer: ${listSome(otherGroups.map(labelOfResource))}.`]
+  const labels = otherGroups
+    .filter(({ rules }) => rules.some(({ direction }) => direction === 'in'))
+    .map(labelOfResource);
+  return labels.length > 0
+    ? [`Taken for no role and no load balancer, and so checked only if a node has them: ${listSome(labels)}.`]
     : [];
 }

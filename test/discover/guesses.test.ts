@@ -5,7 +5,7 @@ import { command, fileOf } from '../support/command';
 import { synthOne } from '../support/fixture';
 import { FRAMEWORKS } from '../support/frameworks';
 import { SCENARIOS } from '../support/scenarios';
-import { type Account, dumpOf, FORMATS, from, guess, joined, OFFICE, WORLD } from './accounts';
+import { type Account, dumpOf, FORMATS, from, guess, joined, OFFICE, templateOf, WORLD } from './accounts';
 import { INSTALLERS, k3s } from './installers';
 
 const [SERVERS, AGENTS] = Object.keys(k3s('shop').groups);
@@ -83,7 +83,7 @@ describe('no guess excuses', () => {
   test.each(Object.entries(INSTALLERS))('a rule that is open to the world, in %s', (_, { account, world }) => {
     const { parties } = guess(account).clusters[0];
     const control = Object.values<string[]>(parties)[0][0];
-    const ports = ['tcp 22', 'tcp 6443', 'tcp 9345', 'tcp 10250', 'tcp 50000', 'udp 30000-32767'];
+    const ports = ['tcp 22', 'tcp 6443', 'tcp 2379', 'tcp 10250', 'tcp 50000', 'udp 30000-32767'];
     const found = guess(withRules(account, control, ...from('::/0', ...ports))).world;
     expect(found.filter((line) => line.endsWith('::/0')).sort()).toEqual(
       ports.map((each) => `excess ${control} ingress ${each} ::/0`).sort(),
@@ -112,6 +112,16 @@ describe('no guess excuses', () => {
     expect(guess(account).world).toEqual([`excess shop-k3s-debug ingress tcp 22 ${WORLD}`]);
     expect(guess({ ...account, instances: { one: [SERVERS], two: [AGENTS] } }).lines).toEqual([]);
     expect(guess(withRules(k3s('shop'), 'mail', `tcp 25 from ${WORLD}`)).lines).toEqual([]);
+  });
+
+  test("an open group on a node that gets the cluster's own by a parameter", () => {
+    const write = (account: Account) => {
+      const { Resources } = templateOf(account);
+      Resources.I00000003.Properties.SecurityGroupIds.push({ Ref: 'Other' });
+      return { Parameters: { Other: { Type: 'String' } }, Resources };
+    };
+    const account = { ...withRules(k3s('shop'), 'first', `tcp 22 from ${WORLD}`), instances: { bootstrap: ['first'] } };
+    expect(guess(account, write).world).toEqual([`excess first ingress tcp 22 ${WORLD}`]);
   });
 
   test('a second group of a machine', () => {
