@@ -15,6 +15,7 @@ import { Fitter, type GroupSets } from './fit';
 import { OptionSearch } from './options';
 import { findOutsiders, type Outsiders } from './outsiders';
 import type { Candidate } from './platform';
+import type { Pool } from './pools';
 import { type Assignment, isShared } from './roles';
 import { PLUGIN_OPTION, ROLES_OF_KIND } from './signs';
 import type { Strays } from './strays';
@@ -36,7 +37,12 @@ export function describeCluster(survey: Survey, candidate: Candidate, strays: St
     ]),
   );
   const roleSets = [...parties].filter(([role]) => assignment.sets.has(role));
-  const sets = new Map(roleSets.map(([role, { value }]) => [role, value.groupSets]));
+  const sets = new Map(
+    roleSets.map(([role, { value }]) => [
+      role,
+      withFurtherGroups(survey, value.groupSets, machinesOf(assignment, role)),
+    ]),
+  );
 
   const balancers = findBalancers(survey, table, sets, strays.balancers);
   for (const [party, same] of groupBy(balancers, (each) => each.party)) {
@@ -109,17 +115,30 @@ function behindBalancers(survey: Survey, product: Product, values: Options, sets
   return findOutsiders(survey, tableOf(product, inputs), sets);
 }
 
-/** Its groups are those of the cluster, and any other that all its machines have. */
-function roleOf(survey: Survey, { roles, sets }: Assignment, role: string): Guess<Hosts> {
-  const pools = [...roles.keys()].filter((pool) => roles.get(pool)?.includes(role));
-  if (pools.length === 0) return { value: NOBODY, evidence: [{ type: 'notSeen' }] };
-  const machines = pools.flatMap((pool) => pool.machines);
+function poolsWith({ roles }: Assignment, role: string): Pool[] {
+  return [...roles.keys()].filter((pool) => roles.get(pool)?.includes(role));
+}
+
+function machinesOf(assignment: Assignment, role: string): Machine[] {
+  return poolsWith(assignment, role).flatMap(({ machines }) => machines);
+}
+
+function isSeen(survey: Survey, set: readonly SecurityGroup[]): boolean {
+  return set.some((group) => survey.nodesWith(group).length > 0);
+}
+
+/** With any other group that all the machines have. Its rules show outside parties, but it does not mark the role. */
+function withFurtherGroups(survey: Survey, sets: Hosts['groupSets'], machines: readonly Machine[]): Hosts['groupSets'] {
   const [first = [], ...others] = machines.map((machine) => survey.groupsOf(machine));
   const common = first.filter((group) => group.name.isResolved && others.every((groups) => groups.includes(group)));
-  const isSeen = (set: readonly SecurityGroup[]): boolean =>
-    set.some((group) => first.length > 0 && survey.nodesWith(group).length > 0);
-  const groupSets = (sets.get(role) ?? []).map((set) => (isSeen(set) ? unique([...set, ...common]) : set));
+  return sets.map((set) => (isSeen(survey, set) ? unique([...set, ...common]) : set));
+}
 
+function roleOf(survey: Survey, assignment: Assignment, role: string): Guess<Hosts> {
+  const { roles, sets } = assignment;
+  const [pools, machines] = [poolsWith(assignment, role), machinesOf(assignment, role)];
+  if (pools.length === 0) return { value: NOBODY, evidence: [{ type: 'notSeen' }] };
+  const groupSets = sets.get(role) ?? [];
   const evidence = pools.flatMap((pool): readonly Evidence[] => {
     if (isShared(pool, roles)) return [{ type: 'shared', on: pool.groups[0] }];
     const named = pool.roles.find(({ value }) => value === role) ?? pool.kind;
@@ -130,7 +149,11 @@ function roleOf(survey: Survey, { roles, sets }: Assignment, role: string): Gues
   });
   const carriers = unique(machines.map(({ carrier }) => carrier));
   return {
-    value: { ...NOBODY, groupSets, subnets: groupSets.every(isSeen) ? subnetsOf(survey, machines) : [] },
+    value: {
+      ...NOBODY,
+      groupSets,
+      subnets: groupSets.every((set) => isSeen(survey, set)) ? subnetsOf(survey, machines) : [],
+    },
     evidence: [...evidence, ...(carriers.length > 0 ? [{ type: 'machines', carriers } as const] : [])],
   };
 }

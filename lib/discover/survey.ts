@@ -107,10 +107,28 @@ export class Survey {
     return (this.carrying.get(name.key) ?? []).map(({ machine }) => machine);
   }
 
+  /** As a VPC's default group may be: it is on one cluster's nodes, beside their own, and on unrelated machines too. */
+  private isAccountWide(group: SecurityGroup): boolean {
+    const { kubernetes, kind } = this.cluesOf(group);
+    if (kubernetes || (kind && kind.value !== 'shared')) return false;
+    const machines = this.nodesWith(group);
+    const tagged = machines.filter((machine) => this.clusterTagOf(machine) !== undefined);
+    const isMixed = unique(machines.map((machine) => this.clusterTagOf(machine))).length > 1;
+    const hasOwn = (machine: Machine): boolean =>
+      this.groupsOf(machine).some((each) => each !== group && inboundOf(each).length > 0);
+    return isMixed && tagged.every(hasOwn);
+  }
+
+  private clusterTagOf(machine: Machine): string | undefined {
+    return [machine, ...this.groupsOf(machine)].map((each) => this.cluesOf(each).cluster).find(Boolean);
+  }
+
   private judge(group: SecurityGroup): Standing {
     const clues = this.allCluesOf(group);
     const [{ role, kind }] = clues;
-    if (role || clues.some(({ certain }) => certain.length > 0)) return 'node';
+    if (role) return 'node';
+    if (this.isAccountWide(group)) return 'none';
+    if (clues.some(({ certain }) => certain.length > 0)) return 'node';
     const hasOnlyOthers = this.machinesWith(group).length > 0 && clues.length === 1;
     const hasKind = clues.some((each) => each.kind && !isOutside(each.kind.value) && each.kind.value !== 'shared');
     // An expression that is not understood may stand for any group.

@@ -157,6 +157,18 @@ describe('an account', () => {
     ]);
   });
 
+  test('may have a group that is on every machine, which makes none of them a node', () => {
+    const names = ['shop', 'test'];
+    const own = names.flatMap((name) => Object.keys(k3s(name).groups).map((group) => ({ name, group })));
+    const account = joined(...names.map(k3s), {
+      groups: { base: from(OFFICE, 'tcp 22') },
+      instances: { mail: ['base'], ...Object.fromEntries(own.map(({ group }) => [`${group}-1`, [group, 'base']])) },
+      tags: Object.fromEntries(own.map(({ name, group }) => [group, { [`kubernetes.io/cluster/${name}`]: 'owned' }])),
+    });
+    const expected = names.map((name) => ({ name, parties: { agent: [`${name}-k3s-agents`], sshClients: [OFFICE] } }));
+    expect(guess(account)).toMatchObject({ clusters: expected, lines: [] });
+  });
+
   test('costs work in proportion to its size', () => {
     const workFor = (count: number) => {
       const spies = [
