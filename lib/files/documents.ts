@@ -1,6 +1,7 @@
 import type { YAMLException } from 'js-yaml';
 import { fail } from '../model/errors';
 import { Field } from './field';
+import { LooseIndentation } from './loose-indentation';
 import { MEGABYTE, type Source } from './source';
 import { loadYaml, yamlSchema } from './yaml';
 
@@ -9,10 +10,6 @@ const DEEPEST_NESTING = 100;
 const LONGEST_YAML = 64 * MEGABYTE;
 /** In characters, with one more for each value. */
 const MOST_ADDED_BY_ALIASES = 8 * MEGABYTE;
-
-const WIDEST_INDENT = 200;
-const MOST_PARSED_AGAIN = 8 * MEGABYTE;
-const LEAST_COST = MOST_PARSED_AGAIN / 500;
 
 const WAY_OUT = 'Give valid JSON or YAML, whole.';
 
@@ -85,48 +82,30 @@ function offsetOf(message: string, text: string): number {
   return isCut ? text.indexOf(around) + 10 : text.indexOf(token);
 }
 
-/** `budget` is how many more characters may be parsed again, after a line is mended. */
-function parseYaml(source: Source, budget = MOST_PARSED_AGAIN): Parsed {
-  const { name, text } = source;
-  if (text.length > LONGEST_YAML) {
+function parseYaml({ name, text: given }: Source): Parsed {
+  if (given.length > LONGEST_YAML) {
     fail(
       'over-limit',
       name,
       `it is larger than the limit for YAML of ${LONGEST_YAML / MEGABYTE} MB. Write it again as JSON.`,
     );
   }
-  try {
-    return { source, values: loadYaml().loadAll(text, { schema: yamlSchema(), maxDepth: DEEPEST_NESTING }) };
-  } catch (error) {
-    const { mark, reason, message } = error as YAMLException;
-    if (mark && reason === 'deficient indentation' && budget > 0 && mark.position < text.length) {
-      const mended = withBracketsIndented(text);
-      const again = { name, text: mended === text ? withLineIndented(text, mark.position) : mended };
-      if (again.text !== text) return parseYaml(again, budget - Math.max(text.length, LEAST_COST));
+  const loose = new LooseIndentation(given);
+  for (;;) {
+    const { text } = loose;
+    try {
+      const values = loadYaml().loadAll(text, { schema: yamlSchema(), maxDepth: DEEPEST_NESTING });
+      return { source: { name, text }, values };
+    } catch (error) {
+      if (loose.mend(error as YAMLException)) continue;
+      const { mark, reason, message } = loose.causeOf(error as YAMLException);
+      return fail(
+        'bad-syntax',
+        mark ? `${name}: line ${mark.line + 1}, column ${mark.column + 1}` : name,
+        `${reason ?? message}.${aboutNoBreakSpace(text)} ${WAY_OUT}`,
+      );
     }
-    return fail(
-      'bad-syntax',
-      mark ? `${name}: line ${mark.line + 1}, column ${mark.column + 1}` : name,
-      `${reason ?? message}.${aboutNoBreakSpace(text)} ${WAY_OUT}`,
-    );
   }
-}
-
-/** CloudFormation takes a `}` or `]` that is no further in than the line that opened it. YAML 1.2 does not. */
-function withBracketsIndented(text: string): string {
-  let indentAbove = 0;
-  return text.replace(/^( *)(\S.*)$/gm, (line, { length }: string, rest: string) => {
-    if (/^[\]}][\]}, ]*(#.*)?$/.test(rest))
-      return ' '.repeat(Math.min(Math.max(length, indentAbove), WIDEST_INDENT)) + rest;
-    if (!rest.startsWith('#')) indentAbove = length + 1;
-    return line;
-  });
-}
-
-/** It takes any other line of a `{...}`, a `[...]` or a quoted text too. Only the parser can tell such a line. */
-function withLineIndented(text: string, position: number): string {
-  const start = text.lastIndexOf('\n', position - 1) + 1;
-  return text.slice(0, start) + text.slice(start).replace(/^[ \t]*/, ' '.repeat(WIDEST_INDENT));
 }
 
 /** Text that is pasted from a web page may have these. They look like spaces, and YAML takes them for letters. */

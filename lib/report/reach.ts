@@ -63,7 +63,7 @@ function targetOf(finding: Finding): string | undefined {
   const exposed = exposedBy(finding);
   if (services.length + exposed.length === 0) return undefined;
   const on = (some: readonly Service[]): string =>
-    some.length > 0 ? ` on ${pluralsOf(some.map(({ party }) => party))}` : '';
+    some.length > 0 ? ` on ${onlyCarriersOf(finding) || pluralsOf(some.map(({ party }) => party))}` : '';
   if (exposed.length === 0) {
     const purposes = unique(services.map(({ flow }) => `"${flow.purpose}"`));
     return `the ports for ${listSome(purposes)}${on(services)}`;
@@ -73,6 +73,12 @@ function targetOf(finding: Finding): string | undefined {
   if (hosts[0] === '') return `the ${names.length > 1 ? 'ports' : 'port'} of ${inWords(names)}`;
   if (opensEveryPort(finding)) return inWords([...names, 'every other port']) + on(services);
   return inWords(names) + (unique(hosts).length === 1 ? hosts[0] : '');
+}
+
+/** A further group opens only the instances that have it, which may be a bastion among the nodes. */
+function onlyCarriersOf({ cause }: Finding): string {
+  const carriers = cause.type === 'unexplainedRule' && !cause.isOnBalancer ? (cause.carriedBy ?? []) : [];
+  return listSome(carriers.map((carrier) => labelOfResource(carrier)));
 }
 
 /** An earlier entry of an ACL may deny some, and a balancer passes on only what it listens to. */

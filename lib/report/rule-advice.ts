@@ -5,10 +5,11 @@ import { isNobody } from '../analyze/placing/placed-firewall';
 import { HTTP, HTTPS } from '../catalog/common';
 import { unique } from '../model/collections';
 import { labelOf } from '../model/firewall';
+import { PATH_MTU } from '../model/icmp';
 import { listSome } from '../model/suggest';
-import { covers, describeTraffic } from '../model/traffic';
+import { ANY, covers, describeTraffic } from '../model/traffic';
 import { describeOptions, howToPlace } from './advice';
-import { inWords, type Labels } from './labels';
+import { inWords, labelOfResource, type Labels } from './labels';
 import { purposesOf, ruleText } from './phrases';
 import { isOfPodNetwork, podNetworkWarning } from './pod-network';
 import { exposedBy } from './reach';
@@ -16,8 +17,13 @@ import { exposedBy } from './reach';
 /** Past this, the options are named without their values. */
 const MOST_OPTION_SETS = 3;
 
+const PATH_MTU_ADVICE = [
+  'This is path MTU discovery, which AWS recommends allowing, and it opens no port. To keep it, list the finding under accept in a firewall file.',
+];
+
 /** One step or warning each. */
 export function adviceFor(finding: Finding, cause: UnexplainedRule, labels: Labels): string[] {
+  if (isForPathMtu(cause)) return PATH_MTU_ADVICE;
   if (finding.isOpenToWorld) return narrowing(finding, cause, labels);
   const keep = keeping(cause, labels);
   if (cause.opensClosedOutbound)
@@ -31,6 +37,7 @@ export function adviceFor(finding: Finding, cause: UnexplainedRule, labels: Labe
   const hints = [
     ...(requiredFor.length > 0 ? [`The flows need this traffic only for ${listSome(requiredFor)}.`] : []),
     ...setToNone(cause),
+    ...balancerWarning(cause),
     ...keep,
     ...candidateHint(cause),
     ...(tunnelledAddOns.length > 0
@@ -63,7 +70,7 @@ export function narrowing(finding: Finding, cause: UnexplainedRule, labels: Labe
     );
   if (candidate && isIngress(finding, cause))
     steps.push(`Only if that really is everyone, say so: ${howToPlace(candidate, rule.peer.name.text)}`);
-  return [...podNetworkWarning(finding, cause), ...steps, ...setToNone(cause)];
+  return [...podNetworkWarning(finding, cause), ...balancerWarning(cause), ...steps, ...setToNone(cause)];
 }
 
 /** Never offers the world, not even at an internal balancer: its scheme is one edit away. */
@@ -80,6 +87,19 @@ function isIngress(finding: Finding, { rule, candidate }: UnexplainedRule): bool
   const outside = candidate?.cluster.table.outsideParties.get(candidate.name);
   const isWeb = [HTTP, HTTPS].some(({ _traffic }) => covers(_traffic, rule.traffic));
   return isWeb && outside !== undefined && outside.kind !== 'balancer' && exposedBy(finding).length === 0;
+}
+
+/** ICMPv6's "packet too big" has only one code, so a rule may give any. */
+function isForPathMtu({ rule: { traffic } }: UnexplainedRule): boolean {
+  return covers(PATH_MTU.ipv4, traffic) || covers({ ...PATH_MTU.ipv6, toPort: ANY }, traffic);
+}
+
+function balancerWarning({ balancers = [] }: UnexplainedRule): string[] {
+  if (balancers.length === 0) return [];
+  const names = listSome(balancers.map((balancer) => labelOfResource(balancer)));
+  return [
+    `The connections or health checks of ${names} come in through this rule. Keep allowing the subnets of ${balancers.length > 1 ? 'those load balancers' : 'that load balancer'} on the target and health check ports.`,
+  ];
 }
 
 function keeping({ dependents }: UnexplainedRule, labels: Labels): string[] {

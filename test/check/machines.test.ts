@@ -28,6 +28,8 @@ function k3s({ servers = [] as object[], nodes = [] as object[] }, resources = {
 const oneGroup = (rules: object[] = [], resources = {}) => [
   { Resources: { Nodes: group([API, ...AMONG_NODES, ...rules]), ...resources } },
 ];
+const reportOf = (files: unknown[], ...flags: string[]) =>
+  command('check', [fileOf(files[0])], ...flags).output.replace(/\s+/g, ' ');
 const worldOpen = (files: unknown[], ...flags: string[]) =>
   command('check --fail-on world', [fileOf(files[0])], ...flags).status === 1;
 
@@ -277,8 +279,8 @@ describe('a load balancer', () => {
   });
 
   test("with no group passes the world through a rule for its subnet, unless it keeps its clients' addresses", () => {
-    const files = (TargetType: string, Scheme = 'internet-facing') =>
-      oneGroup([tcp(6443, '10.0.1.0/24')], {
+    const files = (TargetType: string, Scheme = 'internet-facing', rule = tcp(6443, '10.0.1.0/24')) =>
+      oneGroup([rule], {
         ...NETWORK,
         Nlb: balancer({ Type: 'network', Scheme, Subnets: [ref('One')] }),
         Targets: {
@@ -299,6 +301,13 @@ describe('a load balancer', () => {
     expect(worldOpen(files('ip'), ALIKE)).toBe(true);
     expect(checked(files('instance'), ALIKE)).toEqual([]);
     expect(checked(files('ip', 'internal'), ALIKE)).toEqual([]);
+
+    const wide = (Scheme: string) => files('ip', Scheme, tcp([6000, 7000], '10.0.0.0/16'));
+    expect(findingsOf(wide('internet-facing'), ALIKE)).toMatchObject([
+      { openToWorld: true, fromPort: 6443 },
+      { openToWorld: false, fromPort: 6000 },
+    ]);
+    expect(reportOf(wide('internal'), ALIKE)).toContain('The connections or health checks of Nlb come in through');
   });
 });
 
@@ -361,4 +370,28 @@ describe('a prefix list', () => {
     expect(checked(files(6443), SHARED)).toEqual(['unknown Servers ingress tcp 6443 pl-0a1b']);
     expect(checked(files(6443), SHARED, '--role apiClients=pl-0a1b')).toEqual([]);
   });
+});
+
+test('a further group opens the instances that have it, and not the whole role', () => {
+  const resources = {
+    Ssh: group([tcp(22, '0.0.0.0/0')]),
+    Node: instance(['Nodes']),
+    Bastion: instance(['Nodes', 'Ssh']),
+  };
+  expect(reportOf(oneGroup([], resources), ALIKE)).toContain('Anyone reaches SSH on Bastion.');
+});
+
+test.each([
+  { IpProtocol: 'icmp', FromPort: 3, ToPort: 4, CidrIp: '0.0.0.0/0' },
+  { IpProtocol: 'icmpv6', FromPort: 2, ToPort: -1, CidrIpv6: '::/0' },
+])('path MTU discovery over $IpProtocol is reported, with no advice to remove it', (rule) => {
+  const report = reportOf(oneGroup([rule]), ALIKE);
+  expect(report).toContain('This is path MTU discovery');
+  expect(report).not.toMatch(/remove it/);
+});
+
+test("a parameter without a value is a known peer, if it is given as a party's group", () => {
+  const Parameters = { Admins: { Type: 'AWS::EC2::SecurityGroup::Id' } };
+  const files = k3s({ nodes: [tcp([22, 23], 'Admins')] }, {}, { Parameters });
+  expect(checked(files, SHARED, '--role sshClients=Admins')).toEqual(['excess Nodes ingress tcp 22-23 Admins']);
 });

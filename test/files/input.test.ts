@@ -79,6 +79,8 @@ test.each([
     '{\n  "SecurityGroups": [\n    { "GroupId": "sg-1"',
     /: line 3, column 24: Expected ',' or '}'/,
   ],
+  ['a bracket that is not closed', 'Resources:\n  A: [a, b\n  B: 1\n  C: 2\n', /: line 3, column 3: deficient/],
+  ['a quote that is not closed', 'Resources:\n  A: "a\n  B: 1\n  C: 2\n', /: line 3, column 3: deficient/],
   ['JSON that ends too soon', '{\n"a":\n', /: line 3, column 1: Unexpected end/],
   [
     'a comma too many',
