@@ -151,6 +151,11 @@ export class Inventory {
   /** Terraform plans in which an ID was traced through a list or an index, of which a plan does not show all. */
   public readonly tracedPlans: Field[] = [];
 
+  /** Whether a part of a file that cannot be read may add a rule to any group, or an entry to any ACL. */
+  public get mayLackRules(): boolean {
+    return this.gaps.some(({ kind }) => kind === 'macro' || kind === 'targetedPlan');
+  }
+
   public unresolved(text: string): Name {
     return this.other(unresolvedName(text));
   }

@@ -105,6 +105,22 @@ describe('a macro', () => {
     expect(checked([template(undefined, resources, sections)], PLACED)).toEqual(['unknown']);
   });
 
+  test('may make the rule or the entry that seems to be missing', () => {
+    const Rule = resource('SecurityGroupIngress', { GroupId: Db, ...tcp([ref('Port'), ref('Port')], 'Web') });
+    const loop = { 'Fn::ForEach::Ports': ['Port', ['5432', '5433'], { 'Rule${Port}': Rule }] };
+    expect(checked([template([], loop)], PLACED)).toEqual(['unknown Db ingress tcp 5432-5433 Web', 'unknown']);
+
+    const network = {
+      Data: resource('Subnet', { CidrBlock: '10.0.2.0/24' }),
+      Acl: resource('NetworkAcl', {}),
+      Link: resource('SubnetNetworkAclAssociation', { SubnetId: ref('Data'), NetworkAclId: ref('Acl') }),
+    };
+    const kindsWith = (sections: object) =>
+      checked([template(undefined, network, sections)], PLACED, '--role web=10.0.1.0/24 --role db=Data').join();
+    expect(kindsWith({})).toContain('missing Acl');
+    expect(kindsWith({ Transform: 'AddEntries' })).toBe('unknown');
+  });
+
   test("of AWS's own is understood, and so is a loop that makes other things", () => {
     const loop = (props: object) => ({
       'Fn::ForEach::All': ['It', ['a'], { 'Queue${It}': typed('AWS::SQS::Queue', props) }],

@@ -124,7 +124,7 @@ class AclJudge {
   private blockedFindings(blockages: readonly Blockage[]): Finding[] {
     const { acl, parties } = this.judged;
     const counted =
-      isComplete(acl) && !this.doubts.mayHaveMoreEntries(acl)
+      isComplete(acl) && !this.doubts.mayHaveMoreEntries(acl) && !this.firewall.inventory.mayLackRules
         ? blockages
         : blockages
             .filter(({ need, deniedBy }) => need.end && deniedBy)

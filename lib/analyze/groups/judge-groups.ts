@@ -32,7 +32,7 @@ export function judgeGroups(firewall: PlacedFirewall): Finding[] {
   );
 
   return [
-    ...blockages.flatMap((blockage) => missingIn(blockage, remedies)),
+    ...blockages.flatMap((blockage) => missingIn(firewall, blockage, remedies)),
     ...judged.flatMap(blockedOpenOutbound),
     // Of two findings about the same ports of a rule the first is kept, and these are the worse.
     ...openBalancerFindings(firewall, judged, reported),
@@ -52,8 +52,8 @@ function possibleUsesIn(blockages: readonly Blockage[]): (rule: Rule) => PacketS
 }
 
 /** The flows that depend on a rule on an unresolved group are listed in that group's finding. */
-function missingIn(blockage: Blockage, remedies: Remedies): Finding[] {
-  return findingsOfBlockage(blockage)
+function missingIn(firewall: PlacedFirewall, blockage: Blockage, remedies: Remedies): Finding[] {
+  return findingsOfBlockage(firewall, blockage)
     .filter(({ cause }) => cause.type !== 'blockedFlow' || cause.doubt?.type !== 'ruleOnUnresolvedGroup')
     .map((finding) =>
       finding.kind === 'missing'
