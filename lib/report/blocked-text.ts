@@ -17,13 +17,15 @@ export function describeBlockedFlow(finding: Finding, cause: BlockedFlow, labels
   const { flow, far, peers, subnet, isReply, passingIcmp, doubt, deniedBy, otherFlows = [] } = cause;
   const subject = subjectOf(finding) + (subnet === undefined ? '' : `, the ACL of ${labels.of(subnet)},`);
   const ports = `${isReply ? 'replies on ' : ''}${describeTraffic(finding.traffic as Traffic)}`;
-  const passing = passingIcmp?.traffic ? describeTraffic(passingIcmp.traffic).replace(/^\S+ /, '') : 'a part of it';
+  const passing = passingIcmp?.traffic
+    ? `, other than ${describeTraffic(passingIcmp.traffic).replace(/^\S+ /, '')}`
+    : ', but only a part of it';
   const traffic =
     trafficText(
       finding.direction,
       ports,
       `${inWords([far, ...(cause.otherFars ?? [])].map(labelOf))} (${listSome(peers.map((peer) => labels.of(peer)))})`,
-    ) + (passingIcmp ? `, other than ${passing}` : '');
+    ) + (passingIcmp ? passing : '');
   const others = otherFlows.filter(({ purpose }) => purpose !== flow.purpose);
   const also = others.length > 0 ? ` Also for: ${purposesOf(others)}.` : '';
   const need = [`Needed for: ${flow.purpose}.${also}`, `See ${flow.citation}`];

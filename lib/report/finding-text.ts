@@ -30,6 +30,9 @@ const BASICS = {
   replies: 'replies',
 };
 
+const STRANGER_ADVICE =
+  "If that is part of the cluster, give it all of its role's groups. If not, give it a group of its own.";
+
 export function messageOf(finding: Finding, labels: Labels): string {
   const { summary, detail } = describeFinding(finding, labels);
   return [impactOf(finding, labels), summary, detail].flat().filter(Boolean).join(' ');
@@ -60,7 +63,7 @@ export function describeFinding(finding: Finding, labels: Labels): FindingText {
       const [which, mayBe] = names.length > 1 ? ['are', 'groups'] : ['is', 'a group'];
       const need = cause.flows.length > 0 ? ` These flows depend on them: ${purposesOf(cause.flows)}.` : '';
       return {
-        summary: `There are rules on ${inWords(names)}, which ${which} not resolved and may be ${mayBe} of the cluster.`,
+        summary: `There are rules on ${inWords(names.length > 3 ? [...names.slice(0, 2), `${names.length - 2} more`] : names)}, which ${which} not resolved and may be ${mayBe} of the cluster.`,
         detail: unique(names.map((name) => howToResolve(name, at))).join(' ') + need,
       };
     }
@@ -71,11 +74,16 @@ export function describeFinding(finding: Finding, labels: Labels): FindingText {
         detail: `Say which plugin the cluster has, with ${describeOptions(parties[0].cluster, { [cause.option]: 'NAME' })}.`,
       };
     case 'strangersInGroup':
+      if (cause.rules.length === 0)
+        return {
+          summary: `Only some of the groups of ${pluralsOf(parties)} are on ${listCarriers(cause.carriers)}, which may be of the cluster and is not judged.`,
+          detail: STRANGER_ADVICE,
+        };
       return {
         summary:
           `${listCarriers(cause.carriers)} ${cause.carriers.length > 1 ? 'have' : 'has'} a group of ${pluralsOf(parties)} ` +
           `but no role, and so ${cause.carriers.length > 1 ? 'pass' : 'passes'} the rules that name that group: ${listRules(cause.rules)}.`,
-        detail: "If that is part of the cluster, give it all of its role's groups. If not, give it a group of its own.",
+        detail: STRANGER_ADVICE,
       };
     case 'unknownGroupsOfCarriers': {
       const names = cause.carriers.flatMap(({ interfaces }) => interfaces.flatMap(({ groups }) => groups));
@@ -85,15 +93,23 @@ export function describeFinding(finding: Finding, labels: Labels): FindingText {
         detail: howToResolve(unresolved, at),
       };
     }
-    case 'openThroughBalancer':
+    case 'openThroughBalancer': {
+      const { balancer, rule } = cause;
+      const groups = labels.list(balancer.interfaces.flatMap((each) => each.groups));
+      const faces = balancer.isInternetFacing ? 'faces' : 'may face';
+      const entrance = groups ? `allows anyone with its groups (${groups})` : 'has no security group';
       return {
         summary:
-          `${labelOfResource(cause.balancer)} faces the internet and has no security group, and ${subject} allows its ` +
-          `addresses with ${ruleText(cause.rule, labels)}.`,
-        detail:
-          'Make the balancer internal, or replace it with one whose security group allows only the clients. Do not ' +
-          'just remove the rule: the clients that are meant come the same way.',
+          `${labelOfResource(balancer)} ${faces} the internet and ${entrance}, and ${subject} allows its ` +
+          `addresses with ${ruleText(rule, labels)}.`,
+        detail: [
+          groups
+            ? "Narrow the rules of the balancer's groups to the clients, or make it internal."
+            : 'Make the balancer internal, or replace it with one whose security group allows only the clients.',
+          'Do not just remove this rule: the clients that are meant come the same way.',
+        ],
       };
+    }
     case 'unplacedRole':
       return {
         summary: `Nothing says where the role ${labelOf(parties[0])} is, so its flows are not judged.`,

@@ -4,6 +4,8 @@ import type { PlacedParty } from '../analyze/placing/placed-firewall';
 import { type Name, type Resource, SecurityGroup } from '../inventory/inventory';
 import { groupBy, unique } from '../model/collections';
 
+type NamedParty = Pick<PlacedParty, 'cluster' | 'name' | 'isRole'>;
+
 const ID = /^(sg|pl|subnet|acl|vpc|i|eni|lt)-\w+$/;
 
 /** `sg-0a1b "servers"`. A logical ID or a Terraform address is a name already. */
@@ -40,14 +42,14 @@ export class Labels {
 }
 
 /** `agents`, `controlPlane instances`, or `servers and agents of prod`. */
-export function pluralsOf(parties: readonly PlacedParty[]): string {
+export function pluralsOf(parties: readonly NamedParty[]): string {
   const ofClusters = [...groupBy(parties, ({ cluster }) => cluster)].map(
     ([{ notation, path }, own]) => inWords(own.map(pluralOf)) + (notation === 'flags' ? '' : ` of ${path}`),
   );
   return inWords(ofClusters);
 }
 
-function pluralOf({ name, isRole }: PlacedParty): string {
+function pluralOf({ name, isRole }: NamedParty): string {
   if (!isRole || name.endsWith('s')) return name;
   return /(er|ent|node|gateway)$/i.test(name) ? `${name}s` : `${name} instances`;
 }

@@ -29,7 +29,14 @@ export function exposedBy(finding: Finding): ControlService[] {
   const flows = servicesOf(finding).map(({ flow }) => flow);
   const listening = controlAmong(flows, finding);
   if (listening.length > 0 || cause.type !== 'unexplainedRule' || direction !== 'in') return listening;
-  return candidatesFor(finding).filter((service) => trafficsOf(finding).some((each) => hasMainPort(each, service)));
+  // A wide range is not meant for a service, and one that the table has elsewhere does not listen on its usual port.
+  const isMeant = ({ traffic, purpose }: ControlService): boolean =>
+    covers(traffic, cause.rule.traffic) &&
+    !finding.parties.some(({ cluster }) => cluster.flows.some((flow) => purpose.test(flow.purpose)));
+  return candidatesFor(finding).filter(
+    (service) =>
+      (service.isOnAnyHost || isMeant(service)) && trafficsOf(finding).some((each) => hasMainPort(each, service)),
+  );
 }
 
 /** `Agents reach etcd on servers.` Gives nothing if no known service is concerned. */
@@ -50,12 +57,13 @@ export function impactOf(finding: Finding, labels: Labels): string | undefined {
 }
 
 function cutOff(finding: Finding, cause: BlockedFlow): string | undefined {
-  const { flow, far, otherFars = [], isReply } = cause;
+  const { flow, far, isReply } = cause;
   const [service] = isReply ? [] : controlAmong([flow], finding);
-  const sources = finding.direction === 'in' ? [far, ...otherFars] : finding.parties;
-  const clients = flowsOf(cause).filter(({ purpose }) => purpose === flow.purpose);
-  const cut = sources.filter(({ name }) => clients.some(({ source }) => source === name));
-  return service && cut.length > 0 ? `${opening(pluralsOf(cut))} cannot reach ${service.name}.` : undefined;
+  const { cluster } = far;
+  const sources = flowsOf(cause)
+    .filter((each) => each === flow || (each.purpose === flow.purpose && cluster.flows.includes(each)))
+    .map(({ source: name }) => ({ cluster, name, isRole: cluster.table.platform.roles.includes(name) }));
+  return service && `${opening(pluralsOf(sources))} cannot reach ${service.name}.`;
 }
 
 function targetOf(finding: Finding): string | undefined {
@@ -65,13 +73,15 @@ function targetOf(finding: Finding): string | undefined {
   const on = (some: readonly Service[]): string =>
     some.length > 0 ? ` on ${onlyCarriersOf(finding) || pluralsOf(some.map(({ party }) => party))}` : '';
   if (exposed.length === 0) {
-    const purposes = unique(services.map(({ flow }) => `"${flow.purpose}"`));
-    return `the ports for ${listSome(purposes)}${on(services)}`;
+    // Nothing listens for an option that is off.
+    const listening = services.filter(({ flow }) => !('needs' in flow));
+    const purposes = unique(listening.map(({ flow }) => `"${flow.purpose}"`));
+    return purposes.length > 0 ? `the ports for ${listSome(purposes)}${on(listening)}` : undefined;
   }
   const names = exposed.map(({ name }) => name);
   const hosts = exposed.map((service) => on(services.filter(({ flow }) => isOf(service, flow, finding))));
   if (hosts[0] === '') return `the ${names.length > 1 ? 'ports' : 'port'} of ${inWords(names)}`;
-  if (opensEveryPort(finding)) return inWords([...names, 'every other port']) + on(services);
+  if (opensEveryPort(finding)) return `every port${on(services)}, including ${inWords(names)}`;
   return inWords(names) + (unique(hosts).length === 1 ? hosts[0] : '');
 }
 

@@ -1,5 +1,6 @@
 // A rule that allows more than the flows need, in words.
 import type { Finding, RuleDoubt, UnexplainedRule } from '../analyze/finding';
+import { formatOf } from '../inventory/read-inventory';
 import { quote } from '../model/errors';
 import { labelOf } from '../model/firewall';
 import { listSome } from '../model/suggest';
@@ -13,15 +14,16 @@ import { ADD_LIST_ENTRIES, howToResolve, howToSettle } from './unresolved';
 
 export function describeUnexplainedRule(finding: Finding, cause: UnexplainedRule, labels: Labels): FindingText {
   const { rule, unexplained, carriedBy = [], doubt } = cause;
-  const holder =
-    doubt?.type === 'groupUnknown' ? `A group that cannot be told, ${subjectOf(finding)},` : subjectOf(finding);
+  const holder = subjectOf(finding);
   const subject = 'ruleNumber' in rule ? `Entry ${rule.ruleNumber} of ${holder}` : holder;
   const label = rule.description === undefined ? '' : ` (${quote(rule.description)})`;
   const fact = `${subject} allows ${ruleText(rule, labels)}${label}`;
   const carriers = listSome(carriedBy.map((carrier) => labelOfResource(carrier)));
   if (finding.kind === 'unknown' || doubt) {
     const [why, settle] = doubt ? describeDoubt(doubt, finding, cause, carriers) : describeUncertainty(cause);
-    const isPlaceable = !finding.isOpenToWorld && !rule.uncertainty && doubt?.type !== 'groupUnknown';
+    // What a plan does not know yet will be an ID of its own, and no outside party.
+    const isPending = !rule.peer.name.isResolved && formatOf(rule.at.document) === 'show';
+    const isPlaceable = !isPending && !finding.isOpenToWorld && !rule.uncertainty && doubt?.type !== 'groupUnknown';
     if (doubt?.type === 'repliesOfGuessedParty') return { summary: `${fact}, but ${why}.`, detail: settle };
     const hints = finding.isOpenToWorld ? narrowing(finding, cause, labels) : isPlaceable ? candidateHint(cause) : [];
     return { summary: `${fact}, but ${why}.`, detail: [settle, ...hints] };
@@ -49,7 +51,9 @@ function describeDoubt(
   switch (doubt.type) {
     case 'groupUnknown': {
       const names = doubt.candidates.map((group) => labelOfResource(group)).join(', ');
-      const why = names ? `the group may be ${names} or another` : "the group may not be the cluster's";
+      const why = names
+        ? `which group that is cannot be told: it may be ${names}`
+        : "that group may not be the cluster's";
       return [why, howToResolve(resources.at(0)?.name.text, at)];
     }
     case 'rangeMayHoldOthers':

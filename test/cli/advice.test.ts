@@ -26,7 +26,7 @@ describe('who reaches what', () => {
   test('leaves out what is documented', () => {
     const content = cluster([], [{ IpProtocol: '-1', SourceSecurityGroupId: { Ref: 'Nodes' } }]);
     expect(messagesOf(content, K3S, '--set embeddedEtcd=true')).toEqual([
-      expect.stringMatching(/^Agents reach etcd, SSH and every other port on servers and agents\./),
+      expect.stringMatching(/^Agents reach every port on servers and agents, including etcd and SSH\./),
     ]);
   });
 
@@ -57,6 +57,17 @@ describe('who reaches what', () => {
     ]);
   });
 
+  test('names no service that does not listen there', () => {
+    const rules = [
+      tcp(443, 'Nodes'),
+      tcp([4003, 9000], 'Nodes'),
+      { ...tcp([51820, 51821], 'Nodes'), IpProtocol: 'udp' },
+    ];
+    expect(messagesOf(cluster(rules), K3S, '--set apiPort=443')).toEqual(
+      Array(3).fill(expect.stringMatching(/^Servers allows inbound/)),
+    );
+  });
+
   test('has names beside IDs', () => {
     expect(textOf(dump([]), PLACED)).toContain('sg-2 "Db" does not allow inbound tcp 5432-5433 from web (sg-1 "Web")');
   });
@@ -72,11 +83,26 @@ describe('advice', () => {
   test('for a rule that carries the cluster has what depends on it', () => {
     const content = { Resources: { Servers: group(), Nodes: group([allFrom('10.0.0.0/16')]) } };
     const [{ message, rulesToAdd }] = findingsOf([content], K3S);
-    expect(message).toContain('SSH and every other port');
+    expect(message).toContain('reach every port on servers and agents, including');
     expect(message).toContain('depend on the rule: Kubernetes API and supervisor; Kubelet; VXLAN pod network.');
     expect(message).toMatch(/without a tunnel.*First add 3 exact rules.*allow their addresses first\.$/);
     expect(message).not.toContain('--set');
     expect(rulesToAdd.map(({ fromPort }) => fromPort)).toEqual([6443, 10250, 8472]);
+  });
+
+  test("for a balancer that passes anyone on is to narrow the balancer's group", () => {
+    const more = {
+      Open: group([tcp(6443, '0.0.0.0/0')]),
+      Subnet: resource('Subnet', { CidrBlock: '10.0.0.0/24' }),
+      Balancer: {
+        Type: 'AWS::ElasticLoadBalancingV2::LoadBalancer',
+        Properties: { SecurityGroups: [{ Ref: 'Open' }], Subnets: [{ Ref: 'Subnet' }] },
+      },
+    };
+    const flags = '--role apiClients=10.0.0.0/16 --role apiLoadBalancer=none';
+    expect(messagesOf(cluster([tcp(6443, '10.0.0.0/16')], undefined, more), K3S, flags)).toEqual([
+      expect.stringMatching(/allows anyone with its groups \(Open\).*Narrow the rules of the balancer's groups/),
+    ]);
   });
 
   test('warns that the pod network may depend on a rule until a plugin is chosen', () => {
