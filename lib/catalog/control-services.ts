@@ -10,6 +10,8 @@ export interface ControlService {
   readonly purpose: RegExp;
   /** People and tools use it from outside the cluster. */
   readonly hasOutsideClients?: boolean;
+  /** The cluster's own instances often reach it through a load balancer. */
+  readonly isOftenBalanced?: boolean;
   /** It is no part of Kubernetes. */
   readonly isOnAnyHost?: boolean;
 }
@@ -22,6 +24,7 @@ export const CONTROL_SERVICES: readonly ControlService[] = [
     traffic: KUBERNETES_API._traffic,
     purpose: /^((Kubernetes|OpenShift) API|The API of)/,
     hasOutsideClients: true,
+    isOftenBalanced: true,
   },
   { name: 'the kubelet', traffic: KUBELET._traffic, purpose: /^Kubelet/ },
   { name: 'SSH', traffic: SSH._traffic, purpose: /^SSH/, hasOutsideClients: true, isOnAnyHost: true },

@@ -23,19 +23,30 @@ export function lacksPlugin({ table, acknowledged }: Cluster): boolean {
   );
 }
 
-export function podNetworkWarning({ parties }: Finding, { rule, options, unwantedParties }: UnexplainedRule): string[] {
-  const cluster = parties.find(({ isRole }) => isRole)?.cluster;
-  const mayHoldNodes = rule.peer.kind !== 'group' || unwantedParties?.some(({ isRole }) => isRole);
-  if (!cluster || !mayHoldNodes) return [];
-  if (lacksPlugin(cluster) && pluginFlowsOf(cluster).some((flow) => covers(rule.traffic, flow)))
+/** Whether no plugin is chosen, and the rule allows what one of them needs between the nodes. */
+export function mayCarryUnknownPlugin(finding: Finding, cause: UnexplainedRule): boolean {
+  const cluster = clusterBehind(finding, cause);
+  return !!cluster && lacksPlugin(cluster) && pluginFlowsOf(cluster).some((flow) => covers(cause.rule.traffic, flow));
+}
+
+export function podNetworkWarning(finding: Finding, cause: UnexplainedRule): string[] {
+  const cluster = clusterBehind(finding, cause);
+  if (!cluster) return [];
+  if (mayCarryUnknownPlugin(finding, cause))
     return [
       `No network plugin is chosen, so the pod network may depend on this rule. Set ${describeOptions(cluster, { [PLUGIN]: 'NAME' })} and check again before you change it.`,
     ];
-  return rule.traffic.protocol === ALL_TRAFFIC.protocol && options.some(isOfPodNetwork)
+  return cause.rule.traffic.protocol === ALL_TRAFFIC.protocol && cause.options.some(isOfPodNetwork)
     ? [
         `If pods are routed without a tunnel, or by another plugin, they depend on this rule. Make sure that ${PLUGIN} and ${ENCAPSULATION} are set as the cluster has them.`,
       ]
     : [];
+}
+
+/** Gives nothing unless there may be nodes at both ends of the rule. */
+function clusterBehind({ parties }: Finding, { rule, unwantedParties }: UnexplainedRule): Cluster | undefined {
+  const mayHoldNodes = rule.peer.kind !== 'group' || unwantedParties?.some(({ isRole }) => isRole);
+  return mayHoldNodes ? parties.find(({ isRole }) => isRole)?.cluster : undefined;
 }
 
 function pluginFlowsOf(cluster: Cluster): readonly DisabledFlow[] {

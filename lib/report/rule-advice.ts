@@ -11,7 +11,7 @@ import { ANY, covers, describeTraffic } from '../model/traffic';
 import { describeOptions, howToPlace } from './advice';
 import { inWords, labelOfResource, type Labels } from './labels';
 import { purposesOf, ruleText } from './phrases';
-import { isOfPodNetwork, podNetworkWarning } from './pod-network';
+import { isOfPodNetwork, mayCarryUnknownPlugin, podNetworkWarning } from './pod-network';
 import { exposedBy } from './reach';
 
 /** Past this, the options are named without their values. */
@@ -25,7 +25,7 @@ const PATH_MTU_ADVICE = [
 export function adviceFor(finding: Finding, cause: UnexplainedRule, labels: Labels): string[] {
   if (isForPathMtu(cause)) return PATH_MTU_ADVICE;
   if (finding.isOpenToWorld) return narrowing(finding, cause, labels);
-  const keep = keeping(cause, labels);
+  const keep = keeping(finding, cause, labels);
   if (cause.opensClosedOutbound)
     return keep.length > 0
       ? ['allowAllOutbound is false.', ...keep, 'Anything else that the instances need goes in extraFlows.']
@@ -62,11 +62,15 @@ export function narrowing(finding: Finding, cause: UnexplainedRule, labels: Labe
   ];
   const whose = clients.length > 0 ? `the addresses of ${inWords(clients.map(labelOf))}` : 'the addresses that need it';
   const steps = dependents
-    ? [...keeping(cause, labels), ...(candidate ? [`Keep ${whose} allowed too.`] : clientsHint(finding, cause))]
+    ? [
+        ...keeping(finding, cause, labels),
+        ...(candidate ? [`Keep ${whose} allowed too.`] : clientsHint(finding, cause)),
+      ]
     : [`Narrow the rule to ${whose}, or remove it if nobody needs it.`];
-  if (isOnBalancer && dependents?.rulesToAdd.some(({ peer }) => peer.kind === 'group'))
+  const mayBeBalanced = isOnBalancer || exposedBy(finding).some(({ isOftenBalanced }) => isOftenBalanced);
+  if (mayBeBalanced && dependents?.rulesToAdd.some(({ peer }) => peer.kind === 'group'))
     steps.push(
-      'If the balancer faces the internet, instances arrive from their public or NAT addresses, which no group matches. Allow those too.',
+      'Through an internet-facing balancer, instances arrive from their public or NAT addresses, and its health checks from its subnets. If they come that way, allow those too.',
     );
   if (candidate && isIngress(finding, cause))
     steps.push(`Only if that really is everyone, say so: ${howToPlace(candidate, rule.peer.name.text)}`);
@@ -102,16 +106,21 @@ function balancerWarning({ balancers = [] }: UnexplainedRule): string[] {
   ];
 }
 
-function keeping({ dependents }: UnexplainedRule, labels: Labels): string[] {
+function keeping(finding: Finding, cause: UnexplainedRule, labels: Labels): string[] {
+  const { dependents } = cause;
   if (!dependents) return [];
   const rules = unique(dependents.rulesToAdd.map((rule) => ruleText(rule, labels)));
   const ports = listSome(unique(dependents.rulesToAdd.map(({ traffic }) => describeTraffic(traffic))));
   const list =
     rules.length > 2 ? `${rules.length} exact rules, for ${ports}` : `a rule for ${rules.join(' and one for ')}`;
-  return [
+  const need =
     dependents.flows.length > 0
       ? `These flows depend on the rule: ${purposesOf(dependents.flows)}.`
-      : 'Replies to outbound traffic, or path MTU discovery, depend on the rule.',
+      : 'Replies to outbound traffic, or path MTU discovery, depend on the rule.';
+  // The exact rules would lack the pod network.
+  if (mayCarryUnknownPlugin(finding, cause)) return [need];
+  return [
+    need,
     rules.length > 0 ? `First add ${list}, and only then remove this one.` : 'Narrow it to them, and do not remove it.',
   ];
 }

@@ -105,8 +105,15 @@ describe('advice', () => {
     ]);
   });
 
+  test('for an open API that the nodes use warns that no group matches them behind a public balancer', () => {
+    const content = cluster([], undefined, { Servers: group([tcp(6443, '0.0.0.0/0')]) });
+    expect(messagesOf(content, K3S)).toEqual([expect.stringMatching(/First add.*apiClients.*public or NAT addresses/)]);
+  });
+
   test('warns that the pod network may depend on a rule until a plugin is chosen', () => {
     const content = cluster([], [{ ...tcp([0, 65535], 'Nodes'), IpProtocol: 'udp' }]);
+    expect(textOf(content, KUBEADM)).not.toContain('Narrow it to them');
+    expect(textOf(content, KUBEADM, '--set cni=flannel')).toContain('Narrow it to them');
     const warning = 'the pod network may depend on this rule';
     expect(textOf(content, KUBEADM)).toContain(warning);
     expect(textOf(content, KUBEADM, '--set cni=flannel')).not.toContain(warning);

@@ -108,7 +108,9 @@ function ruleFields(rule: NewRule, far: unknown): object {
     group: `${end}SecurityGroupId`,
     prefixList: `${end}PrefixListId`,
   };
-  const ports = { FromPort: traffic.fromPort, ToPort: traffic.toPort };
+  // ICMPv6 without a type is all of it, and cfn-lint warns of the other spelling.
+  const isAllIcmpv6 = traffic.protocol === 'icmpv6' && traffic.fromPort === -1;
+  const ports = isAllIcmpv6 ? {} : { FromPort: traffic.fromPort, ToPort: traffic.toPort };
   return { IpProtocol: traffic.protocol, ...ports, [keys[peer.kind]]: far, Description: descriptionOf(rule) };
 }
 
