@@ -21,6 +21,7 @@ const OWN_KEY = /^(each\.key|count\.index)$/;
 
 export class PlanSources {
   private readonly memo = new Memo();
+  private readonly followed = new Map<string, Source[]>();
   private readonly unknownPaths = new Map<string, string[]>();
   private readonly reaches = new Map<Scope, Source[]>();
 
@@ -87,14 +88,23 @@ export class PlanSources {
     return resource ? [wholeOf(resource)] : child && this.output(child);
   }
 
+  /** Each instance of a resource gets the same list, unless the reference is to its own `each.value`. */
   private follow(block: Block, reference: string): Source[] {
-    const { scope } = block;
+    const isOwn = reference.startsWith('each.value');
+    const own = isOwn ? this.ownValueOf(block) : undefined;
+    if (own) return this.attribute(own, reference.slice('each.value'.length));
+    const key = `${block.scope.prefix} ${isOwn ? block.configuration.where : reference}`;
+    const sources = this.followed.get(key) ?? (isOwn ? this.anyValueOf(block) : this.sourcesAt(block.scope, reference));
+    this.followed.set(key, sources);
+    return sources;
+  }
+
+  private sourcesAt(scope: Scope, reference: string): Source[] {
     const [, head, name, index, rest] = REFERENCE.exec(reference) ?? [];
     const part = index || rest ? [CHOICE] : [];
     if (OWN_KEY.test(reference) || ['path', 'terraform', 'self'].includes(head)) return [CHOICE];
     if (head === undefined || head === 'local') return [{ kind: 'hidden', scope }];
     if (head === 'var') return [...this.variable(scope, name), ...part];
-    if (head === 'each') return this.eachValue(block, `${index ?? ''}${rest}`);
     const chosen = <T>(instances: ReadonlyMap<string, T> = new Map()): T[] =>
       index === undefined ? [...instances.values()] : ([instances.get(index) ?? []].flat() as T[]);
     if (head === 'module') {
@@ -112,12 +122,15 @@ export class PlanSources {
     return module.get('resources').items().length > 0 ? [] : [{ kind: 'hidden', scope }];
   }
 
-  private eachValue(block: Block, rest: string): Source[] {
-    const { scope, configuration, index } = block;
+  /** With `for_each = aws_subnet.nodes`, the instance that has the block's own key. */
+  private ownValueOf({ scope, configuration, index }: Block): TerraformResource | undefined {
+    const references = referencesIn(configuration.get('for_each_expression'));
+    return references.length === 1 ? scope.resources.get(references[0])?.get(index) : undefined;
+  }
+
+  private anyValueOf(block: Block): Source[] {
+    const { scope, configuration } = block;
     const collection = configuration.get('for_each_expression');
-    const references = referencesIn(collection);
-    const own = references.length === 1 ? scope.resources.get(references[0])?.get(index) : undefined;
-    if (own) return this.attribute(own, rest);
     // The plan leaves out a `for_each` that is a function of constants.
     if (!collection.isSet) return [CHOICE];
     return [...this.once(scope, configuration.where, () => this.of({ ...block, index: '' }, collection)), CHOICE];

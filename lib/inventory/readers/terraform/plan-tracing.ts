@@ -1,4 +1,5 @@
 // Works out which resource will have an ID that a plan does not know yet.
+import { unique } from '../../../model/collections';
 import { Name } from '../../inventory';
 import type { Scope } from './plan-modules';
 import type { PlanSources, Source } from './plan-sources';
@@ -41,6 +42,18 @@ interface Yield {
   hasChoice: boolean;
 }
 
+/** Absent if the holes may have any ID. */
+type Outcome =
+  | { readonly certain: Name | Name[] }
+  | { readonly candidates: ReadonlyMap<string, Name>; readonly mayHoldLiterals: boolean }
+  | undefined;
+
+/** All the IDs of one kind that a module can see. */
+interface Reach {
+  readonly candidates: ReadonlyMap<string, Name>;
+  readonly isOpen: boolean;
+}
+
 /** The AWS provider names an attribute for the IDs that it holds, but for these. */
 const HOLDS_ANYTHING = /output|value|result|tags|content|body/;
 /** What may hand on any ID, if its result is not known yet. */
@@ -50,12 +63,31 @@ const TEXT_MAKERS = /^(aws_iam_|tls_|cloudinit_config$|ct_config$|random_(id|int
 const LOOKUPS = /^aws_(ami|availability_zones?|caller_identity|eks_addon_version|partition|region|subnet|vpc)$/;
 
 export class PlanTracer {
-  private readonly reaches = new Map<Scope, Map<Kind, Yield>>();
+  private readonly reaches = new Map<Scope, Map<Kind, Reach>>();
+  /** The instances of one resource mostly have the very same lists of sources, which may be as long as the plan. */
+  private readonly outcomes = new Map<string, Outcome>();
+  private readonly listNumbers = new Map<readonly Source[], number>();
 
   public constructor(private readonly sources: PlanSources) {}
 
   /** What fills each of the holes if that is certain, and else `unresolved` with what it may be. */
   public trace(holes: Holes, unresolved: () => Name): Name | Name[] {
+    const outcome = holes.shown ? this.outcomeOf(holes) : this.sharedOutcomeOf(holes);
+    if (!outcome) return unresolved();
+    if ('certain' in outcome) return outcome.certain;
+    const mayBeLiteral = ({ key }: Name): boolean => holes.kind.id.test(key);
+    return new Untraced(unresolved(), outcome.candidates, outcome.mayHoldLiterals ? mayBeLiteral : undefined);
+  }
+
+  private sharedOutcomeOf(holes: Holes): Outcome {
+    const { listNumbers, outcomes } = this;
+    for (const list of holes.sources) if (!listNumbers.has(list)) listNumbers.set(list, listNumbers.size);
+    const key = [holes.kind.id, holes.isList, ...holes.sources.map((list) => listNumbers.get(list))].join(' ');
+    if (!outcomes.has(key)) outcomes.set(key, this.outcomeOf(holes));
+    return outcomes.get(key);
+  }
+
+  private outcomeOf(holes: Holes): Outcome {
     const { kind, scope, count, isList, sources, shown } = holes;
     const direct = this.yieldOf(sources.flat(), kind);
     const awaited = byKey(direct.awaited);
@@ -66,19 +98,18 @@ export class PlanTracer {
       direct.hiddenIn.push(scope);
     const isTraced = awaited.size > 0 && !direct.isOpen && direct.hiddenIn.length === 0;
 
-    if (isTraced && all.size === 1) return direct.awaited[0];
+    if (isTraced && all.size === 1) return { certain: direct.awaited[0] };
     // A splat of groups looks the same as one group that is picked from them.
     const isSplat = kind !== SUBNET && sources.flat().some(isWholeResource);
-    if (isTraced && isList && count === 1 && !direct.hasChoice && !isSplat) return [...all.values()];
+    if (isTraced && isList && count === 1 && !direct.hasChoice && !isSplat) return { certain: [...all.values()] };
 
-    const reaches = direct.hiddenIn.map((scope) => this.reachOf(scope, kind));
-    const candidates = byKey([...all.values(), ...reaches.flatMap((each) => [...each.awaited, ...each.known])]);
+    const reaches = unique(direct.hiddenIn).map((each) => this.reachOf(each, kind));
+    const candidates = unionOf([all, ...reaches.map((each) => each.candidates)]);
     const isOpen = [direct, ...reaches].some((each) => each.isOpen) || candidates.size === 0;
-    if (isOpen) return unresolved();
+    if (isOpen) return undefined;
     // A rule is too much to pin on a group by elimination.
-    if (candidates.size === 1 && !isList && kind !== GROUP) return [...candidates.values()][0];
-    const mayHoldLiterals = isList && reaches.length > 0;
-    return new Untraced(unresolved(), candidates, mayHoldLiterals ? ({ key }) => kind.id.test(key) : undefined);
+    if (candidates.size === 1 && !isList && kind !== GROUP) return { certain: [...candidates.values()][0] };
+    return { candidates, mayHoldLiterals: isList && reaches.length > 0 };
   }
 
   /**
@@ -105,10 +136,14 @@ export class PlanTracer {
   }
 
   /** Known IDs count too: `lookup` and other functions give an unknown result if any part of an argument is unknown. */
-  private reachOf(scope: Scope, kind: Kind): Yield {
-    const byKind = this.reaches.get(scope) ?? new Map<Kind, Yield>();
-    const reach = byKind.get(kind) ?? this.yieldOf(this.sources.inReachOf(scope), kind, true);
-    this.reaches.set(scope, byKind.set(kind, reach));
+  private reachOf(scope: Scope, kind: Kind): Reach {
+    const byKind = this.reaches.get(scope) ?? new Map<Kind, Reach>();
+    let reach = byKind.get(kind);
+    if (!reach) {
+      const { awaited, known, isOpen } = this.yieldOf(this.sources.inReachOf(scope), kind, true);
+      reach = { candidates: byKey([...awaited, ...known]), isOpen };
+      this.reaches.set(scope, byKind.set(kind, reach));
+    }
     return reach;
   }
 
@@ -169,6 +204,13 @@ function withoutShown(names: readonly Name[], shown: readonly unknown[]): Name[]
     left.set(key, times - 1);
     return times <= 0;
   });
+}
+
+/** The largest is not copied if it has the rest. */
+function unionOf(maps: readonly ReadonlyMap<string, Name>[]): ReadonlyMap<string, Name> {
+  const [largest, ...rest] = [...maps].sort((a, b) => b.size - a.size);
+  const further = rest.flatMap((map) => [...map]).filter(([key]) => !largest.has(key));
+  return further.length === 0 ? largest : new Map([...largest, ...further]);
 }
 
 function byKey(names: readonly Name[]): Map<string, Name> {

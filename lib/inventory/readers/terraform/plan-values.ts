@@ -106,7 +106,8 @@ export class PlanValues {
     if (!kind) return unresolved();
     const sources = this.sources.byReference(block, expression, !(PEER.test(path) && isAmongOwn(block, references)));
     const isNull = (source: Source): boolean => source.kind === 'constant' && leavesOf(source.value).length === 0;
-    if (OPTIONAL.test(path) && sources.flat().length > 0 && sources.flat().every(isNull)) return undefined;
+    if (OPTIONAL.test(path) && sources.length > 0 && sources.every((list) => list.length > 0 && list.every(isNull)))
+      return undefined;
 
     const ownHoles = holes.filter((hole) => hole.path === '' || hole.path.endsWith(key));
     // A description may have an ID in it, and so account for a reference.
