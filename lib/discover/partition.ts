@@ -1,4 +1,5 @@
 // Sorts the groups that may be on nodes into clusters.
+import { PLATFORMS } from '../catalog';
 import { KUBELET } from '../catalog/common';
 import type { Rule, SecurityGroup } from '../inventory/inventory';
 import { groupBy, unique } from '../model/collections';
@@ -56,10 +57,30 @@ export function partition(survey: Survey, together: readonly SecurityGroup[]): S
     const halves = parts.of(neighbours).filter(({ hasControl, hasWorkers }) => !hasControl || !hasWorkers);
     if (halves.length === 2) parts.join(halves[0].groups[0], halves[1].groups[0], 'weak');
   }
-  return parts
-    .of(groups)
-    .map((part) => part.groups)
-    .filter((some) => some.includes(together[0]) || looksLikeCluster(survey, some));
+  const all = parts.of(groups).map((part) => part.groups);
+  const clusters = all.filter((some) => some.includes(together[0]) || looksLikeCluster(survey, some));
+  const inhabited = new Set(
+    clusters
+      .flat()
+      .filter((group) => survey.nodesWith(group).length > 0)
+      .map(placeOf),
+  );
+  return clusters.filter(
+    (some) => some.includes(together[0]) || !inhabited.has(placeOf(some[0])) || !isFaint(survey, some),
+  );
+}
+
+/** No machine, tag, role or kubelet port. Beside a cluster whose machines the files show, that is one of its clients. */
+function isFaint(survey: Survey, groups: readonly SecurityGroup[]): boolean {
+  return groups.every((group) => {
+    const { cluster, role, kind } = survey.cluesOf(group);
+    const hasSign = cluster ?? role ?? (kind?.value === 'shared' ? undefined : kind);
+    return (
+      !hasSign &&
+      survey.nodesWith(group).length === 0 &&
+      !inboundOf(group).some((rule) => isAbout(rule, ...NODE_TRAFFIC))
+    );
+  });
 }
 
 /** A group that no machine explains, that takes only the API's traffic and passes it on, is a load balancer's. */
@@ -79,16 +100,28 @@ function relaysAmong(survey: Survey, groups: readonly SecurityGroup[]): Set<Secu
 
 function looksLikeCluster(survey: Survey, groups: readonly SecurityGroup[]): boolean {
   const clues = groups.flatMap((group) => survey.allCluesOf(group));
-  if (clues.some(({ role, certain }) => role ?? certain.at(0))) return true;
+  const tagged = clues.flatMap(({ role }) => role?.value ?? []);
+  // Other roles are those of a user's own matrix.
+  if (tagged.length > 0)
+    return Object.values(PLATFORMS).some(({ roles }) => tagged.every((role) => roles.includes(role)));
+  if (clues.some(({ certain }) => certain.length > 0)) return true;
   const rules = groups.flatMap(inboundOf);
   if (rules.some((rule) => isAbout(rule, KUBELET._traffic, API_TRAFFIC))) return true;
   const kinds = clues.map(({ kind }) => kind?.value);
   const hasBothSides = kinds.some(isControl) && kinds.some((kind) => kind === 'worker' || kind === 'node');
-  const hasOwnPort = rules.some((rule) => isAbout(rule, ...CONTROL_TRAFFIC));
-  if (hasOwnPort && hasBothSides && rules.some(({ traffic }) => covers(traffic, API_TRAFFIC))) return true;
+  if (hasBothSides && groups.some(hasOwnPortBesideApi)) return true;
   return (
     clues.some(({ kubernetes }) => kubernetes) &&
     (hasBothSides || rules.some(({ traffic }) => covers(traffic, KUBELET._traffic)))
+  );
+}
+
+/** The port alone will not do: Jenkins has that of Talos. */
+function hasOwnPortBesideApi(group: SecurityGroup): boolean {
+  const rules = inboundOf(group);
+  return (
+    rules.some((rule) => isAbout(rule, ...CONTROL_TRAFFIC)) &&
+    rules.some(({ traffic, peer }) => covers(traffic, API_TRAFFIC) && peer.name.key === group.name.key)
   );
 }
 

@@ -5,7 +5,7 @@ import { groupBy, unique } from '../model/collections';
 import { covers } from '../model/traffic';
 import type { Answers, Guess } from './discovery';
 import { inboundOf } from './ports';
-import type { Kind } from './signs';
+import { EKS_GROUP_TAG, type Kind } from './signs';
 import { isControl, isOutside, type Survey } from './survey';
 
 export interface Pool {
@@ -42,13 +42,17 @@ export function poolsOf(survey: Survey, groups: readonly SecurityGroup[], answer
       machine,
     ),
   );
+  // EKS gives its own group to the control plane, whether or not the files have that.
+  const hasControl = ofMachines.some(({ kind }) => kind?.value === 'control');
+  const isUnseen = (group: SecurityGroup): boolean =>
+    survey.nodesWith(group).length === 0 || (!hasControl && group.tags.has(EKS_GROUP_TAG));
   const keyOf = (pool: Pool): string => [pool.kind?.value, ...pool.groups.map(({ name }) => name.key).sort()].join();
   return [
     ...[...groupBy(ofMachines, keyOf).values()].map((same) => ({
       ...same[0],
       machines: same.flatMap(({ machines }) => machines),
     })),
-    ...groups.filter((group) => survey.nodesWith(group).length === 0).map((group) => poolOf(survey, [group])),
+    ...groups.filter(isUnseen).map((group) => poolOf(survey, [group])),
   ];
 }
 

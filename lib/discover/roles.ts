@@ -7,7 +7,7 @@ import { wordsOf } from './clues';
 import { Fitter, type GroupSets, sum } from './fit';
 import type { Pool } from './pools';
 import { inboundOf } from './ports';
-import { EKS_GROUP_TAG, type Kind, MANAGED_KINDS, MANAGED_PLATFORMS, ROLES_OF_KIND } from './signs';
+import { EKS_GROUP_TAG, EVERY_NODE_TAG, type Kind, MANAGED_KINDS, MANAGED_PLATFORMS, ROLES_OF_KIND } from './signs';
 import { isControl } from './survey';
 
 export interface Assignment {
@@ -103,7 +103,9 @@ function choicesOf(name: string, pool: Pool, pools: readonly Pool[]): Choice[] {
   if (given.length > 0) return only(...unique(given));
 
   const [kind, hasMachines, isManaged] = [pool.kind?.value, pool.machines.length > 0, MANAGED_PLATFORMS.includes(name)];
-  if (isManaged && !hasMachines && pool.groups[0].tags.has(EKS_GROUP_TAG)) return only(...roles);
+  const { tags } = pool.groups[0];
+  const isOnEveryNode = isManaged ? tags.has(EKS_GROUP_TAG) : tags.get(EVERY_NODE_TAG.key) === EVERY_NODE_TAG.value;
+  if (isOnEveryNode && !hasMachines) return only(...roles);
   const others = pools.filter((other) => other !== pool);
   const isOneOfMany = kind === 'node' && !hasMachines && others.some((other) => other.kind?.value === 'node');
   const isTheRest = hasMachines && others.some((other) => other.machines.length > 0 && isControl(other.kind?.value));

@@ -17,10 +17,10 @@ export type Kind = 'control' | 'etcd' | 'worker' | 'server' | 'node' | 'shared' 
 export const KIND_WORDS: readonly (readonly [Kind, RegExp])[] = [
   ['balancer', /\b([aen]?lbs?|(load ?)?balancers?)\b/],
   ['outsider', /\b(bastions?|jump ?(host|box)?)\b/],
-  ['control', /\b(masters?|control ?planes?|controllers?|cp|api ?server|bootstrap)\b/],
+  ['control', /\b(masters?|control ?planes?|controllers?|cp|api ?server|bootstrap|private router)\b/],
   ['worker', /\b(workers?|agents?|minions?|node ?(groups?|pools?))\b/],
   ['etcd', /\betcd\b/],
-  ['outsider', /\b(vpn|nat|db|rds|database|efs|nfs|clients?|pods?|prometheus|monitoring)\b/],
+  ['outsider', /\b(vpn|nat|db|rds|database|efs|nfs|lambda|clients?|pods?|prometheus|monitoring)\b/],
   ['server', /\bservers?\b/],
   ['node', /\bnodes?\b/],
   ['shared', /\b(cluster|common|shared|all|internal)\b/],
@@ -97,6 +97,8 @@ export const CLUSTER_TAGS = [
 export const ROLE_TAG_PREFIX = 'k8s.io/role/';
 /** Tags whose value is the role: Cluster API's, and any that is just called that. */
 export const ROLE_TAGS = /^(sigs\.k8s\.io\/cluster-api-provider-aws\/role|((node|k8s|kubernetes)[-_]?)?role)$/i;
+/** Cluster API gives the group with this tag to the control plane too. */
+export const EVERY_NODE_TAG = { key: 'sigs.k8s.io/cluster-api-provider-aws/role', value: 'node' };
 /** Only workers have these. */
 export const WORKER_TAGS = ['eks:nodegroup-name', 'alpha.eksctl.io/nodegroup-name', 'karpenter.sh/nodepool'];
 
@@ -106,6 +108,8 @@ export interface Installer {
   readonly tag?: RegExp;
   readonly tagValue?: string;
   readonly name?: RegExp;
+  /** It counts only where the cluster runs its own control plane, if another installer's sign is there too. */
+  readonly needsMasters?: boolean;
   readonly options?: Readonly<Record<string, OptionValue>>;
 }
 
@@ -113,9 +117,9 @@ export const INSTALLERS: readonly Installer[] = [
   { platform: 'eks', tag: /^((aws:)?eks:|alpha\.eksctl\.io\/)/, name: /^eks-cluster-sg-/ },
   // kops.
   { platform: 'kubeadm', tag: /^kops\.k8s\.io\//, name: /^masters\.[\w-]+\./, options: { apiPort: HTTPS_PORT } },
-  // ROSA Classic has this tag too, and masters of its own, so both tables compete.
+  // ROSA Classic has this tag too, and masters of its own.
   { platform: 'rosa', tag: /^red-hat-clustertype$/, tagValue: 'rosa' },
-  { platform: 'openshift', tag: /^(red-hat-clustertype$|api\.openshift\.com\/)/ },
+  { platform: 'openshift', tag: /^(red-hat-clustertype$|api\.openshift\.com\/)/, needsMasters: true },
   // Rancher's node driver.
   { platform: 'rancher-nodes', tag: /^rancher-nodes$/ },
 ];

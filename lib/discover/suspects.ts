@@ -4,9 +4,9 @@ import { ETCD, HTTPS } from '../catalog/common';
 import { unique } from '../model/collections';
 import { covers } from '../model/traffic';
 import type { Clues } from './clues';
-import type { Evidence } from './discovery';
+import type { Evidence, Guess } from './discovery';
 import type { Pool } from './pools';
-import { API_TRAFFIC, inboundOf, isAbout } from './ports';
+import { API_TRAFFIC, CONTROL_TRAFFIC, inboundOf, isAbout, isOpenToWorld } from './ports';
 import { CATCH_ALL, MANAGED_KUBERNETES, NEVER_BY_PORTS, OWN_PORTS, PLAIN_KUBERNETES } from './signs';
 
 export interface Suspect {
@@ -22,10 +22,7 @@ const WORTH = { name: 4, ownPort: 3, plainKubernetes: 2, roleNames: 0.25, catchA
 /** Those with a sign of their own, if any has one. Otherwise all that ports can tell apart. */
 export function suspectsOf(pools: readonly Pool[], clues: readonly Clues[]): Suspect[] {
   const certain = clues.flatMap((each) => each.certain);
-  const installed = clues.flatMap(({ installers }) =>
-    installers.map(({ value, evidence }) => ({ value: value.platform, evidence })),
-  );
-  const sure = certain.length > 0 ? certain : installed;
+  const sure = certain.length > 0 ? certain : installedPlatforms(pools, clues);
   const signs = sure.length > 0 ? sure : clues.flatMap(({ named }) => named);
   const tagged = pools.flatMap(({ roles }) => roles.map(({ value }) => value));
   const whole = Object.keys(PLATFORMS).filter((name) => !PLATFORMS[name].onlyRole);
@@ -57,6 +54,14 @@ export function suspectsOf(pools: readonly Pool[], clues: readonly Clues[]): Sus
       const hasRoleNames = pools.some(({ words }) => PLATFORMS[name].roles.some((role) => isOwnWord(role, words)));
       return { name, worth: hasRoleNames ? WORTH.roleNames : 0, evidence: [] };
     });
+}
+
+function installedPlatforms(pools: readonly Pool[], clues: readonly Clues[]): Guess<string>[] {
+  const all = clues.flatMap(({ installers }) => installers);
+  const rules = pools.flatMap(({ groups }) => groups.flatMap(inboundOf));
+  const hasMasters = rules.some((rule) => !isOpenToWorld(rule) && isAbout(rule, ...CONTROL_TRAFFIC, ETCD._traffic));
+  const fitting = all.filter(({ value }) => hasMasters || !value.needsMasters);
+  return (fitting.length > 0 ? fitting : all).map(({ value, evidence }) => ({ value: value.platform, evidence }));
 }
 
 function ownPortsSeen(name: string, pools: readonly Pool[]): Evidence | undefined {

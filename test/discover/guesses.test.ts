@@ -1,7 +1,7 @@
 // `check` with no firewall file and no flag.
 import { Fitter } from '../../lib/discover/fit';
 import { Survey } from '../../lib/discover/survey';
-import { command, fileOf } from '../support/command';
+import { command, fileOf, refusal } from '../support/command';
 import { synthOne } from '../support/fixture';
 import { FRAMEWORKS } from '../support/frameworks';
 import { SCENARIOS } from '../support/scenarios';
@@ -36,6 +36,17 @@ describe.each(FRAMEWORKS)("the library's own rules, from $name", (framework) => 
     const { output, messages } = command('check --format json', [fileOf(raw)]);
     expect(output ? JSON.parse(output) : messages).toMatchObject({ findings: [], guessed: [{ platform, options }] });
   });
+});
+
+test("Cluster API's group for nodes is on the control plane too, where no machine shows it", () => {
+  const { account, expected } = INSTALLERS['Cluster API'];
+  expect(guess({ ...account, instances: {} }).clusters).toMatchObject([expected]);
+});
+
+test("a user's own matrix is taken for no platform", () => {
+  const [framework] = FRAMEWORKS;
+  const { raw } = synthOne(framework, 'MatrixRules', (fixture) => SCENARIOS.MatrixRules(framework.lib, fixture));
+  expect(refusal('check', [fileOf(raw)])).toContain('no tag, name or port');
 });
 
 test('a report says that it guessed, and why', () => {
@@ -150,7 +161,10 @@ describe('an account', () => {
 
   test('has each of its clusters found, and no other application', () => {
     const names = ['kops', 'Typhoon', 'K3s by hand', 'OpenShift, by its ports alone'];
-    const { clusters } = guess(joined(others(100), ...names.map((name) => INSTALLERS[name].account), k3s('test')));
+    const groups = { 'ci-master': from('ci-agent', 'tcp 50000'), 'ci-agent': from('ci-master', 'all') };
+    const { clusters } = guess(
+      joined(others(100), { groups }, ...names.map((name) => INSTALLERS[name].account), k3s('test')),
+    );
     expect(clusters).toMatchObject([
       ...names.map((name) => INSTALLERS[name].expected),
       { name: 'test-k3s', platform: 'k3s' },
@@ -167,6 +181,11 @@ describe('an account', () => {
     });
     const expected = names.map((name) => ({ name, parties: { agent: [`${name}-k3s-agents`], sshClients: [OFFICE] } }));
     expect(guess(account)).toMatchObject({ clusters: expected, lines: [] });
+  });
+
+  test("has no second cluster in a client's group that copies the rule for the API", () => {
+    const account = withRules(k3s('shop'), 'k3s-hook', 'tcp 6443 from 10.0.0.0/16', 'all from k3s-hook');
+    expect(guess({ ...account, instances: { one: [SERVERS], two: [AGENTS] } }).clusters).toHaveLength(1);
   });
 
   test('costs work in proportion to its size', () => {

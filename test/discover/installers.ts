@@ -160,6 +160,31 @@ export const INSTALLERS: Record<string, Case> = {
     world: [],
   },
 
+  "EKS's own group, with nodes and no control plane in the files": {
+    account: {
+      groups: { a: from('a', 'all') },
+      instances: { one: ['a'] },
+      tags: { a: { 'aws:eks:cluster-name': 'shop' }, one: { 'eks:nodegroup-name': 'small' } },
+    },
+    expected: { platform: 'eks', parties: { controlPlane: ['a'], worker: ['a'] } },
+    world: [],
+  },
+
+  'ROSA with a hosted control plane': {
+    account: {
+      groups: {
+        'x1-vpce-private-router': from('10.0.0.0/16', 'tcp 443'),
+        'x1-default-sg': from('x1-default-sg', 'udp 6081', 'udp 4789', 'tcp 9000-9999', 'tcp 10250', ...NODE_PORTS),
+      },
+      tags: tagAll(['x1-vpce-private-router', 'x1-default-sg'], {
+        'red-hat-clustertype': 'rosa',
+        'kubernetes.io/cluster/x1': 'owned',
+      }),
+    },
+    expected: { platform: 'rosa', parties: { endpoint: ['x1-vpce-private-router'], worker: ['x1-default-sg'] } },
+    world: [],
+  },
+
   // The group of the servers' pool has no rule, and is no second kind of server.
   'RKE2, with a group for all nodes': {
     account: {
