@@ -7,7 +7,7 @@ import { howToGiveAddresses } from './advice';
 import { describeGap } from './gaps';
 import { inWords, type Labels } from './labels';
 import { type FindingText, purposesOf, subjectOf, trafficText } from './phrases';
-import { ADD_THE_REST, howToResolve, howToSettle } from './unresolved';
+import { howToAddTheRest, howToResolve, howToSettle } from './unresolved';
 
 const CIDR_BESIDE_GROUP =
   'A CIDR beside a group stands for more instances, which do not have the group. ' +
@@ -55,7 +55,7 @@ function isAboutCidrBesideGroup({ extent }: Finding, { far, subnet }: BlockedFlo
 
 function describeDoubt(
   doubt: FlowDoubt,
-  { at }: Finding,
+  { at, resources }: Finding,
   { far }: BlockedFlow,
   labels: Labels,
 ): [why: string, advice: string] {
@@ -75,6 +75,6 @@ function describeDoubt(
     case 'addressesUnknown':
       return ['their addresses are not known', howToGiveAddresses(far, at)];
     case 'rulesIncomplete':
-      return ['not all of its rules are known', ADD_THE_REST];
+      return ['not all of its rules are known', howToAddTheRest(resources)];
   }
 }

@@ -14,7 +14,7 @@ import { inWords, labelOfResource, type Labels, pluralsOf } from './labels';
 import { type FindingText, purposesOf, ruleText, subjectOf, trafficText } from './phrases';
 import { impactOf } from './reach';
 import { describeUnexplainedRule } from './rule-text';
-import { howToResolve, howToSettle } from './unresolved';
+import { howToAddTheRest, howToResolve, howToSettle } from './unresolved';
 
 export const HEADINGS: Record<Severity, string> = {
   'open-to-world': 'Open to the world, and no flow explains it',
@@ -55,7 +55,10 @@ export function describeFinding(finding: Finding, labels: Labels): FindingText {
       };
     }
     case 'incompleteRules':
-      return { summary: `${subject} ${describeGap(cause.gap)}.`, detail: howToSettle(cause.gap, at) };
+      return {
+        summary: `${subject} ${describeGap(cause.gap)}.`,
+        detail: cause.gap.kind === 'onlyReferredTo' ? howToAddTheRest(resources) : howToSettle(cause.gap, at),
+      };
     case 'incompleteFile':
       return describeFileGap(cause.gap);
     case 'rulesOnUnresolvedGroup': {

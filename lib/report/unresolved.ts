@@ -2,6 +2,7 @@
 import type { Field } from '../files/field';
 import { formatOf } from '../inventory/read-inventory';
 import { settingsFor } from '../inventory/readers/cloudformation';
+import type { Resource } from '../inventory/resource';
 import type { Gap } from '../inventory/uncertainty';
 import { unique } from '../model/collections';
 import { shellWord } from './shell-word';
@@ -43,6 +44,12 @@ export function howToSettle(gap: Gap, at: Field): string {
     default:
       return ADD_THE_REST;
   }
+}
+
+/** No other file has the rules of a group whose ID a plan does not show. */
+export function howToAddTheRest(resources: readonly Resource[]): string {
+  const untraced = resources.find(({ name, at }) => !name.isResolved && formatOf(at.document) === 'show');
+  return untraced ? howToResolve(untraced.name.text, untraced.at) : ADD_THE_REST;
 }
 
 /** `value` is a name or an expression, in the language of the file that `at` is in. */

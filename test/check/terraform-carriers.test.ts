@@ -263,6 +263,24 @@ test("a state does not have the groups of a launch template's older version", ()
   );
 });
 
+test('a data source that finds a resource of the same plan adds nothing to it', () => {
+  const subnet = { id: 'subnet-1', cidr_block: '10.0.0.0/24' };
+  const { subnets, prefixLists } = inventoryOf(
+    planOf({
+      'data.aws_subnet.s': subnet,
+      'aws_subnet.s': subnet,
+      'data.aws_ec2_managed_prefix_list.p': { id: 'pl-1', entries: [{ cidr: '0.0.0.0/0' }] },
+      'aws_ec2_managed_prefix_list.p': { id: 'pl-1', entry: [{ cidr: '192.0.2.0/24' }] },
+    }),
+  );
+  expect(
+    [...subnets.all, ...prefixLists.all].map(({ name, cidrs }) => [name, ...cidrs].map(({ text }) => text)),
+  ).toEqual([
+    ['aws_subnet.s', '10.0.0.0/24'],
+    ['aws_ec2_managed_prefix_list.p', '192.0.2.0/24'],
+  ]);
+});
+
 test('what a plan deletes is gone, though the refreshed resources still list it', () => {
   const ssh = { protocol: 'tcp', from_port: 22, to_port: 22, cidr_blocks: ['0.0.0.0/0'] };
   const inventory = inventoryOf(

@@ -43,6 +43,7 @@ describe.each<[string, (more: Resources) => object, (group: string) => unknown]>
     ['aws_ssm_parameter.x', 'value'],
     ['aws_iam_policy.x', 'policy'],
     ['aws_invented_next_year.x', 'description'],
+    ['aws_elb_attachment.x', 'instance'],
     ['local_file.x', 'content'],
   ])('%s only names the group in its %s', (address, key) => {
     expect(checked([fileWith({ [address]: { [key]: idOf(DB) } })], PLACED)).toEqual([]);
@@ -118,6 +119,12 @@ describe('a plan', () => {
   test('does not show what is in a local value, which may be any group', () => {
     expect(checked([plan(runs('local.command'))], PLACED)).toEqual(['unknown']);
     expect(checked([plan({ 'other_thing.x': { target: after('local.id') } })], PLACED)).toEqual(['unknown']);
+  });
+
+  test('has one unknown for all instances of a resource', () => {
+    const pair = (target: unknown) => plan({ 'other_thing.x[0]': { target }, 'other_thing.x[1]': { target } });
+    expect(checked([pair(after(`${DB}.id`))], PLACED)).toEqual(IN_DOUBT);
+    expect(checked([pair(after('local.id'))], PLACED)).toEqual(['unknown']);
   });
 
   test('that lacks a resource of its configuration was made with -target', () => {

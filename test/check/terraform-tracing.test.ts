@@ -180,6 +180,17 @@ describe('check', () => {
     expect(command('check', [fileOf(plan)], PLACED).output).not.toContain('allowAllOutbound');
   });
 
+  test("advises the state, and no other file, for an instance's groups that cannot be told", () => {
+    const groups = { vpc_security_group_ids: after(B) };
+    const eni = { network_interface_id: after('aws_instance.i.primary_network_interface_id') };
+    const plan = shop({
+      'aws_instance.i': { ...groups, primary_network_interface_id: after() },
+      'aws_network_interface_sg_attachment.x': { ...eni, security_group_id: after('local.id') },
+    });
+    const { output, status } = command('check', [fileOf(plan)], PLACED);
+    expect([status, /Check the state afterwards/.test(output), /Add the file/.test(output)]).toEqual([1, true, false]);
+  });
+
   test('takes no list of ranges for the one address that it refers to, since 0.0.0.0/0 may be beside it', () => {
     const failover = { security_group_id: after(B), type: 'ingress', ...tcp(8008) };
     const plan = shop({

@@ -60,7 +60,9 @@ test.concurrent.each(['rancher', 'openshift'])(
 );
 
 test.concurrent.each(['cdk.out', 'cdktf.out'])('the examples in %s are clean with no flag', async (folder) => {
-  expect(reportOf([join(ROOT, folder)])).toMatchObject({ status: 0, messages: '' });
+  // Rancher's all-in-one nodes have three roles.
+  const messages = expect.stringMatching(/^warning: [^\n]+ count as one kind of instance\.\n$/);
+  expect(reportOf([join(ROOT, folder)])).toMatchObject({ status: 0, messages });
 });
 
 test.concurrent('rules by hand, in modules and three styles, are clean, and a plan that drops one is not', () =>
@@ -80,11 +82,8 @@ test.concurrent('rules by hand, in modules and three styles, are clean, and a pl
     expect(checked([security_groups, network_acls, subnets], flags)).toEqual([]);
 
     // The refreshed group still lists the rule that this plan deletes.
-    const [nodes, servers] = ['nodes', 'servers[0]'].map((name) => `module.groups.aws_security_group.${name}`);
+    const nodes = 'module.groups.aws_security_group.nodes';
     expect(checked([await deployment.showPlan(folder, '-var=kubelet=false')], flags)).toEqual([
-      `missing ${servers} ingress tcp 10250 ${servers}`,
-      `missing ${servers} ingress tcp 10250 ${nodes}`,
-      `missing ${nodes} ingress tcp 10250 ${servers}`,
       `missing ${nodes} ingress tcp 10250 ${nodes}`,
     ]);
   }),

@@ -12,15 +12,16 @@ const SERVICES = `
 
 /** They only name, store, route or watch things. */
 const BYSTANDERS = `
-  acm alb_listener alb_target_group ami api_gateway apigatewayv2 appautoscaling autoscaling backup cloudfront cloudtrail
-  cloudwatch cognito customer_gateway default_route_table dynamodb ebs ec2_client_vpn ec2_network_insights
-  ec2_subnet_cidr_reservation ec2_tag ec2_transit_gateway ecr egress_only_internet_gateway eip eks_access eks_addon
-  eks_identity_provider_config eks_pod_identity_association flow_log globalaccelerator iam internet_gateway key_pair
-  kinesis kms lambda_alias lambda_event_source_mapping lambda_layer_version lambda_permission lb_listener
-  lb_target_group main_route_table_association nat_gateway networkfirewall placement_group ram route route53 s3
-  secretsmanager service_discovery sns sqs ssm_parameter volume_attachment vpc_dhcp_options vpc_ipam
-  vpc_ipv4_cidr_block_association vpc_ipv6_cidr_block_association vpc_peering_connection
-  vpc_security_group_vpc_association vpn wafv2`;
+  acm alb_listener alb_target_group ami api_gateway apigatewayv2 app_cookie_stickiness_policy appautoscaling
+  autoscaling backup cloudfront cloudtrail cloudwatch cognito customer_gateway default_route_table dynamodb ebs
+  ec2_client_vpn ec2_instance_state ec2_network_insights ec2_subnet_cidr_reservation ec2_tag ec2_transit_gateway ecr
+  egress_only_internet_gateway eip eks_access eks_addon eks_identity_provider_config eks_pod_identity_association
+  elb_attachment flow_log globalaccelerator iam internet_gateway key_pair kinesis kms lambda_alias
+  lambda_event_source_mapping lambda_layer_version lambda_permission lb_cookie_stickiness_policy lb_listener
+  lb_ssl_negotiation_policy lb_target_group load_balancer main_route_table_association nat_gateway networkfirewall
+  placement_group proxy_protocol_policy ram route route53 s3 secretsmanager service_discovery sns sqs ssm_parameter
+  volume_attachment vpc_dhcp_options vpc_ipam vpc_ipv4_cidr_block_association vpc_ipv6_cidr_block_association
+  vpc_peering_connection vpc_security_group_vpc_association vpn wafv2`;
 
 /** Providers that call no cloud. */
 const OFFLINE = /^(archive|cloudinit|ct|local|random|template|time|tls)_/;

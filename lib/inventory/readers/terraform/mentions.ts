@@ -38,6 +38,7 @@ export function flagWhatIsNotUnderstood(
   expressions: Expressions | undefined,
   inventory: Inventory,
 ): void {
+  const flagged = new Set<string>();
   for (const resource of resources) {
     const { type, name, at, attributes, isData } = resource;
     const provisioners = expressions?.inProvisioners(resource);
@@ -59,11 +60,15 @@ export function flagWhatIsNotUnderstood(
 
     const gap = {
       kind: 'notUnderstood',
-      name: name.text,
+      // The instances of one resource are one cause.
+      name: name.text.replace(/\[(\d+|"[^"]*")\]$/, ''),
       type: provisioners ? `${type} with a provisioner` : type,
     } as const;
     addGap(names, gap, inventory);
-    if (provisioners?.isOpen || (!isUnderstood && inAttributes?.isOpen)) inventory.gaps.push({ ...gap, at });
+    const isOpen = provisioners?.isOpen || (!isUnderstood && inAttributes?.isOpen);
+    if (!isOpen || flagged.has(gap.name)) continue;
+    flagged.add(gap.name);
+    inventory.gaps.push({ ...gap, at });
   }
 }
 

@@ -29,8 +29,10 @@ export function describeNetworks(resources: readonly TerraformResource[], invent
   for (const { type, name, label, at, attributes, isData } of resources) {
     if (SUBNET.types.test(type) || VPC.types.test(type)) {
       const network = (SUBNET.types.test(type) ? inventory.subnets : inventory.vpcs).mention(name, at);
+      const isRepeat = isData && network.isDescribed && network.ranges.length > 0;
       network.describe(name, at, nameIfAny(attributes.get('vpc_id')), [label]);
       addTags(network, attributes.get('tags'));
+      if (isRepeat) continue;
       network.ranges.push(...readPeers('range', [attributes.get('cidr_block'), attributes.get('ipv6_cidr_block')]));
     } else if (ACL.types.test(type) && !isData) {
       const acl = inventory.acls.mention(name, at).describe(name, at, nameIfAny(attributes.get('vpc_id')), [label]);
@@ -125,8 +127,8 @@ export function readPrefixLists(
     const list = inventory.prefixLists.mention(inventory.other(name), at);
     const entries = ['entry.cidr', 'entries.cidr', 'cidr_blocks'].flatMap((path) => valuesAt(attributes, path));
     addTags(list, attributes.get('tags'));
-    // A configuration does not have what a data source will find.
-    if (isData && entries.length === 0) continue;
+    // A configuration does not have what a data source will find, and a plan has what it found before the change.
+    if (isData && (entries.length === 0 || list.isDescribed)) continue;
     list.describe(name, at, undefined, [label, attributes.get('name').textIfAny()]);
     list.ranges.push(...readPeers('range', entries).filter((range) => !gone.has(name.key + range.name.key)));
     if (uncertainty) list.gaps.push(uncertainty);

@@ -174,11 +174,11 @@ export class PlanTracer {
     } else if (unknown.length === 0) {
       addKnown(found, path === '' ? attributes.value : valuesAt(attributes, path).map(({ value }) => value), kind);
     } else if (!TEXT_MAKERS.test(type)) {
-      const mayHold = (each: string): boolean => kind.heldIn.test(each) || (path !== '' && HOLDS_ANYTHING.test(each));
-      if (isDeferred) found.isOpen ||= !LOOKUPS.test(type) || isOwnId || [path, ...unknown].some(mayHold);
+      const mayHold = HOLDS_ANYTHING.test(path) || [path, ...unknown].some((each) => kind.heldIn.test(each));
+      if (isDeferred) found.isOpen ||= !LOOKUPS.test(type) || isOwnId || mayHold;
       else if (RELAYS.test(type)) found.isOpen = true;
       else if (!type.startsWith('aws_')) found.isOpen ||= path === '' ? !isReach : path !== 'id';
-      else if (path !== '' || !isReach) found.isOpen ||= [path, ...unknown].some(mayHold);
+      else if (path !== '' || !isReach) found.isOpen ||= mayHold;
     }
   }
 }

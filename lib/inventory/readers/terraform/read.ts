@@ -12,11 +12,13 @@ export type Finish = () => void;
 
 /** `removed` are the resources that a plan deletes or changes, as they were before it. */
 export function readResources(
-  resources: readonly TerraformResource[],
+  all: readonly TerraformResource[],
   inventory: Inventory,
   expressions?: Expressions,
   removed: readonly TerraformResource[] = [],
 ): Finish {
+  // A data source may find a resource of the same files, which is then known by its own address.
+  const resources = [...all.filter(({ isData }) => !isData), ...all.filter(({ isData }) => isData)];
   describeGroups(resources, inventory);
   describeNetworks(resources, inventory);
   const names = new GroupNames(resources, inventory);
