@@ -17,21 +17,17 @@ export function describeBlockedFlow(finding: Finding, cause: BlockedFlow, labels
   const { flow, far, peers, subnet, isReply, passingIcmp, doubt, deniedBy, otherFlows = [] } = cause;
   const subject = subjectOf(finding) + (subnet === undefined ? '' : `, the ACL of ${labels.of(subnet)},`);
   const ports = `${isReply ? 'replies on ' : ''}${describeTraffic(finding.traffic as Traffic)}`;
-  const passing = passingIcmp?.traffic
-    ? `, other than ${describeTraffic(passingIcmp.traffic).replace(/^\S+ /, '')}`
-    : ', but only a part of it';
-  const traffic =
-    trafficText(
-      finding.direction,
-      ports,
-      `${inWords([far, ...(cause.otherFars ?? [])].map(labelOf))} (${listSome(peers.map((peer) => labels.of(peer)))})`,
-    ) + (passingIcmp ? passing : '');
+  const farEnd = `${inWords([far, ...(cause.otherFars ?? [])].map(labelOf))} (${listSome(peers.map((peer) => labels.of(peer)))})`;
+  const exception = passingIcmp?.traffic && describeTraffic(passingIcmp.traffic).replace(/^\S+ /, '');
+  const traffic = trafficText(finding.direction, ports, farEnd) + (exception ? `, other than ${exception}` : '');
+  const fact =
+    passingIcmp && !exception ? `allows only a part of what is needed: ${traffic}` : `does not allow ${traffic}`;
   const others = otherFlows.filter(({ purpose }) => purpose !== flow.purpose);
   const also = others.length > 0 ? ` Also for: ${purposesOf(others)}.` : '';
   const need = [`Needed for: ${flow.purpose}.${also}`, `See ${flow.citation}`];
   if (!doubt)
     return {
-      summary: `${subject} does not allow ${traffic}${deniedBy ? `: entry ${deniedBy.ruleNumber} denies it` : ''}.`,
+      summary: `${subject} ${fact}${deniedBy ? `: entry ${deniedBy.ruleNumber} denies it` : ''}.`,
       detail: isAboutCidrBesideGroup(finding, cause)
         ? [CIDR_BESIDE_GROUP, ...need]
         : [...need, ...noExactRule(finding, cause)],
