@@ -132,6 +132,11 @@ describe('the entries to add', () => {
     expect(toAdd(filler)).toEqual([`94 out allow 3389-3389 ${WEB}`]);
   });
 
+  test('include the port of an excess entry that the missing entry for replies would not reach', () => {
+    const findings = found([REQUESTS, `100 out allow 5432 ${WEB}`, `200 out deny 5432 ${WEB}`]);
+    expect(findings.map(toAdd)).toEqual([[`210 out allow 1024-65535 ${WEB}`], [`199 out allow 5432-5432 ${WEB}`]]);
+  });
+
   test('leave nothing blocked, even once the excess entries are gone', () => {
     const anyEntry = fc.tuple(
       fc.constantFrom('in', 'out'),

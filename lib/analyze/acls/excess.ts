@@ -14,16 +14,11 @@ import type { NewEntries } from './new-entries';
 import { AclPurposes } from './purposes';
 import type { JudgedAcl } from './subnets';
 
-/** What the ACL's entries stop, and what other entries in their place would. */
-export interface Stopped {
-  readonly now: readonly Blockage[];
-  with(filter: AclFilter): readonly Blockage[];
-}
-
+/** `blockagesWith` gives what other entries than the ACL's own would stop. `newEntries` has those that are missing. */
 export function excessIn(
   firewall: PlacedFirewall,
   judged: JudgedAcl,
-  stopped: Stopped,
+  blockagesWith: (filter: AclFilter) => readonly Blockage[],
   newEntries: NewEntries,
 ): Finding[] {
   const { acl, parties, owners } = judged;
@@ -39,21 +34,21 @@ export function excessIn(
   if (rests.size === 0) return [];
 
   const unexplained = new UnexplainedRules(firewall, acl, parties);
-  const withoutExcess = stopped.with(AclFilter.of(acl.rules.filter((entry) => !rests.has(entry))));
-  const failing = new Set(stopped.now.map(({ need }) => need));
+  const withoutExcess = blockagesWith(AclFilter.of(acl.rules.filter((entry) => !rests.has(entry))));
   const requests = withoutExcess.filter(({ need }) => !need.isReply);
-  const replies = withoutExcess.filter(({ need }) => need.isReply && !failing.has(need));
+  const replies = withoutExcess.filter(({ need }) => need.isReply);
+  const forReplies = [
+    ...acl.rules.filter((entry) => entry.allows && isCertain(entry) && purposes.isForReplies(entry)),
+    ...newEntries.proposals.filter(isCertain),
+  ];
 
-  // Replies can have any high port. They depend on an entry for a listening port only if it fills their one gap.
+  // Replies can have any high port. They depend on an entry for a listening port only if it fills a gap in theirs.
   const carriedBy = (entry: Entry): Blockage[] => {
     const reach = reachOf(acl, entry);
     if (purposes.isForReplies(entry)) return within(withoutExcess, entry, reach);
-    const forReplies = acl.rules.filter(
-      (each) => each.allows && each.direction === entry.direction && isCertain(each) && purposes.isForReplies(each),
-    );
-    const spare = forReplies.flatMap((each) =>
-      blockedPart(packetSetOf(each), denialsBefore(acl, each).map(packetSetOf)),
-    );
+    const spare = forReplies
+      .filter(({ direction }) => direction === entry.direction)
+      .flatMap((each) => blockedPart(packetSetOf(each), denialsBefore(acl, each).map(packetSetOf)));
     const gap = reach.flatMap((set) => blockedPart(set, spare));
     return [...within(requests, entry, reach), ...within(replies, entry, gap)];
   };

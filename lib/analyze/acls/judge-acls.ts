@@ -11,7 +11,7 @@ import { blockedFinding } from './blocked';
 import { byCause } from './causes';
 import { AclDoubts } from './doubts';
 import { fractionGeneratedByLibrary, isComplete, isLeftToGroups } from './entries';
-import { excessIn, type Stopped } from './excess';
+import { excessIn } from './excess';
 import { AclFilter } from './filter';
 import type { Requirement } from './needs';
 import { NewEntries } from './new-entries';
@@ -84,13 +84,9 @@ class AclJudge {
     const { firewall, judged, newEntries } = this;
     // Whoever narrows an entry should keep the replies to open outbound, though they are no flow.
     const toKeep = [...this.basics, ...(judged.owners.length === 0 ? openOutboundOf(judged) : [])];
-    const stopped: Stopped = {
-      now: this.blockagesWith(this.filter, this.basics),
-      with: (filter) => this.blockagesWith(filter, toKeep),
-    };
     return [
-      ...this.blockedFindings(stopped.now),
-      ...(judged.hasRole ? excessIn(firewall, judged, stopped, newEntries) : []),
+      ...this.blockedFindings(this.blockagesWith(this.filter, this.basics)),
+      ...(judged.hasRole ? excessIn(firewall, judged, (filter) => this.blockagesWith(filter, toKeep), newEntries) : []),
       ...(judged.acl.isDescribed ? [...this.unknownRanges(), ...this.unknownTenants()] : []),
       ...this.incomplete,
     ];

@@ -1,5 +1,5 @@
 // The entries that would let blocked traffic through a network ACL.
-import { type Acl, Name, type Peer } from '../../inventory/inventory';
+import { type Acl, type Entry, Name, type Peer } from '../../inventory/inventory';
 import type { Cidr } from '../../model/cidr';
 import type { Cluster } from '../../model/cluster';
 import { unique } from '../../model/collections';
@@ -25,7 +25,7 @@ interface Wanted extends UnnumberedEntry {
 /** All that it proposes for one ACL can be added together: no number is given twice, and the quota holds. */
 export class NewEntries {
   private readonly numbers: Record<Direction, Set<number>>;
-  private readonly proposed = new Map<string, number>();
+  private readonly proposed = new Map<string, Entry>();
   /** AWS's default deny takes one. */
   private readonly limit: number;
 
@@ -40,6 +40,10 @@ export class NewEntries {
     this.limit = quotas.entriesPerAcl - 1;
   }
 
+  public get proposals(): Entry[] {
+    return [...this.proposed.values()];
+  }
+
   /** The blockages have one direction. Gives nothing unless all of them can be let through. */
   public toPass(blockages: readonly Blockage[]): NewRule[] {
     const { direction } = blockages[0].need;
@@ -47,11 +51,11 @@ export class NewEntries {
     if (!wanted) return [];
     const taken = new Set(this.numbers[direction]);
     const below = this.firstDenialOf(blockages);
-    const rules: NewRule[] = [];
+    const rules: Required<NewRule>[] = [];
     for (const { traffic, range } of mergeEntries(wanted)) {
       const fitting = wanted.filter((each) => covers(traffic, each.traffic));
       const { blockage, peer } = fitting.find((each) => each.range.key === range.key) ?? fitting[0];
-      const earlier = this.proposed.get(ruleKey(direction, traffic, range.key));
+      const earlier = this.proposed.get(ruleKey(direction, traffic, range.key))?.ruleNumber;
       const ruleNumber = earlier !== undefined && earlier < (below ?? Infinity) ? earlier : freeNumber(taken, below);
       if (ruleNumber === undefined || taken.add(ruleNumber).size > this.limit) return [];
       const purpose = purposeOf(blockage);
@@ -66,7 +70,14 @@ export class NewEntries {
     }
     this.numbers[direction] = taken;
     for (const { traffic, peer, ruleNumber } of rules)
-      this.proposed.set(ruleKey(direction, traffic, peer.name.key), ruleNumber as number);
+      this.proposed.set(ruleKey(direction, traffic, peer.name.key), {
+        direction,
+        traffic,
+        peer,
+        ruleNumber,
+        allows: true,
+        at: this.acl.at,
+      });
     return rules;
   }
 
