@@ -31,6 +31,7 @@ export function describeCluster(survey: Survey, candidate: Candidate, strays: St
     table.platform.roles.map((role) => [
       role,
       withExposed(
+        survey,
         roleOf(survey, assignment, role),
         strays.exposed.filter((group) => mayBeOn(survey, group, role)),
       ),
@@ -159,9 +160,17 @@ function roleOf(survey: Survey, assignment: Assignment, role: string): Guess<Hos
 }
 
 /** To pass over a group that the nodes may have would be to pass over its hole. */
-function withExposed({ value, evidence }: Guess<Hosts>, exposed: readonly SecurityGroup[]): Guess<Hosts> {
+function withExposed(
+  survey: Survey,
+  { value, evidence }: Guess<Hosts>,
+  exposed: readonly SecurityGroup[],
+): Guess<Hosts> {
+  const withAll = value.groupSets.map((set) => [...set, ...exposed]);
+  const withUncarried = value.groupSets.map((set) => [...set, ...exposed.filter((group) => !survey.isCarried(group))]);
+  // One that a machine is seen to have is on that machine, and not on the role's others.
+  const groupSets = exposed.some((group) => survey.isCarried(group)) ? [...withUncarried, ...withAll] : withAll;
   return {
-    value: { ...value, groupSets: value.groupSets.map((set) => [...set, ...exposed]) },
+    value: { ...value, groupSets },
     evidence: [...evidence, ...exposed.map((on) => ({ type: 'exposed', on }) as const)],
   };
 }

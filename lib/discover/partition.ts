@@ -4,7 +4,7 @@ import { KUBELET } from '../catalog/common';
 import type { Rule, SecurityGroup } from '../inventory/inventory';
 import { groupBy, unique } from '../model/collections';
 import { covers } from '../model/traffic';
-import { API_TRAFFIC, CONTROL_TRAFFIC, inboundOf, isAbout, NODE_TRAFFIC } from './ports';
+import { API_TRAFFIC, hasOwnPortBesideApi, inboundOf, isAbout, NODE_TRAFFIC } from './ports';
 import { isControl, type Survey } from './survey';
 
 /** Groups that are known to belong together. */
@@ -57,6 +57,7 @@ export function partition(survey: Survey, together: readonly SecurityGroup[]): S
     const halves = parts.of(neighbours).filter(({ hasControl, hasWorkers }) => !hasControl || !hasWorkers);
     if (halves.length === 2) parts.join(halves[0].groups[0], halves[1].groups[0], 'weak');
   }
+  for (const neighbours of groupBy(groups, placeOf).values()) joinHollowPart(survey, parts, neighbours);
   const all = parts.of(groups).map((part) => part.groups);
   const clusters = all.filter((some) => some.includes(together[0]) || looksLikeCluster(survey, some));
   const inhabited = new Set(
@@ -68,6 +69,19 @@ export function partition(survey: Survey, together: readonly SecurityGroup[]): S
   return clusters.filter(
     (some) => some.includes(together[0]) || !inhabited.has(placeOf(some[0])) || !isFaint(survey, some),
   );
+}
+
+/** Groups that allow nothing only mark roles. The cluster's rules are then in the one nameless part beside them. */
+function joinHollowPart(survey: Survey, parts: Parts, neighbours: readonly SecurityGroup[]): void {
+  const isHollow = ({ groups }: Part): boolean =>
+    groups.every((group) => inboundOf(group).length === 0 && !survey.isCarried(group) && group.role === undefined);
+  const all = parts.of(neighbours);
+  const hollow = all.filter((part) => isHollow(part) && looksLikeCluster(survey, part.groups));
+  const others = all.filter(
+    (part) => !part.name && !isHollow(part) && part.groups.some((group) => parts.isNode(group)),
+  );
+  const cores = others.length > 1 ? others.filter(({ groups }) => groups.some(hasOwnPortBesideApi)) : others;
+  if (hollow.length === 1 && cores.length === 1) parts.join(hollow[0].groups[0], cores[0].groups[0], 'certain');
 }
 
 /** No machine, tag, role or kubelet port. Beside a cluster whose machines the files show, that is one of its clients. */
@@ -113,15 +127,6 @@ function looksLikeCluster(survey: Survey, groups: readonly SecurityGroup[]): boo
   return (
     clues.some(({ kubernetes }) => kubernetes) &&
     (hasBothSides || rules.some(({ traffic }) => covers(traffic, KUBELET._traffic)))
-  );
-}
-
-/** The port alone will not do: Jenkins has that of Talos. */
-function hasOwnPortBesideApi(group: SecurityGroup): boolean {
-  const rules = inboundOf(group);
-  return (
-    rules.some((rule) => isAbout(rule, ...CONTROL_TRAFFIC)) &&
-    rules.some(({ traffic, peer }) => covers(traffic, API_TRAFFIC) && peer.name.key === group.name.key)
   );
 }
 

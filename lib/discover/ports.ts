@@ -54,3 +54,12 @@ export function isOpenToWorld({ peer }: Rule): boolean {
 export function inboundOf({ rules }: SecurityGroup): Rule[] {
   return rules.filter(({ direction }) => direction === 'in');
 }
+
+/** The port alone will not do: Jenkins has that of Talos. */
+export function hasOwnPortBesideApi(group: SecurityGroup): boolean {
+  const rules = inboundOf(group);
+  return (
+    rules.some((rule) => isAbout(rule, ...CONTROL_TRAFFIC)) &&
+    rules.some(({ traffic, peer }) => covers(traffic, API_TRAFFIC) && peer.name.key === group.name.key)
+  );
+}

@@ -117,7 +117,8 @@ function choicesOf(name: string, pool: Pool, pools: readonly Pool[]): Choice[] {
   if (named !== undefined) return only(named);
   if (others.length === 0 || roles.length === 1) return only(...roles);
 
-  const soundsShared = !hasMachines && (kind === 'shared' || (kind === 'node' && !pool.standsApart));
+  const hasAllRules = others.every(({ groups }) => groups.every((group) => inboundOf(group).length === 0));
+  const soundsShared = !hasMachines && (hasAllRules || kind === 'shared' || (kind === 'node' && !pool.standsApart));
   return [
     ...roles.map((role) => ({ roles: [role], leaning: kind === 'node' && role === roleOf('worker') ? LEANING : 0 })),
     ...(kind || !pool.standsApart ? [{ roles, leaning: soundsShared ? 2 * LEANING : -LEANING }] : []),

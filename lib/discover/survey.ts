@@ -6,7 +6,15 @@ import { groupBy, unique } from '../model/collections';
 import { covers } from '../model/traffic';
 import { type Clues, cluesOfGroup, cluesOfMachine, stemOf } from './clues';
 import type { Evidence } from './discovery';
-import { API_TRAFFIC, CONTROL_TRAFFIC, inboundOf, isAbout, isOpenToWorld, NODE_TRAFFIC } from './ports';
+import {
+  API_TRAFFIC,
+  CONTROL_TRAFFIC,
+  hasOwnPortBesideApi,
+  inboundOf,
+  isAbout,
+  isOpenToWorld,
+  NODE_TRAFFIC,
+} from './ports';
 import { type Kind, MANAGED_PLATFORMS } from './signs';
 
 /** `node`: its rules or tags are those of a node's group. `named`: only its name suggests it, as `web-server` does. */
@@ -140,7 +148,7 @@ export class Survey {
     if (hasOnlyOthers || (isOutside(kind?.value) && clues.length === 1)) return 'none';
     if (rules.some((rule) => isAbout(rule, API_TRAFFIC))) return 'node';
     // Other software has these ports too.
-    if (hasKind && rules.some((rule) => isAbout(rule, ...CONTROL_TRAFFIC))) return 'node';
+    if (hasKind ? rules.some((rule) => isAbout(rule, ...CONTROL_TRAFFIC)) : hasOwnPortBesideApi(group)) return 'node';
 
     const isOfKubernetes = clues.some(({ kubernetes }) => kubernetes);
     const isWide = rules.some(({ traffic }) => covers(traffic, KUBELET._traffic));

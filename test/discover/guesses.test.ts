@@ -43,6 +43,14 @@ test("Cluster API's group for nodes is on the control plane too, where no machin
   expect(guess({ ...account, instances: {} }).clusters).toMatchObject([expected]);
 });
 
+test('groups that allow nothing mark the roles of the group that has the rules', () => {
+  const tag = { KubernetesCluster: 'shop' };
+  const groups = { a: [...from('a', 'all'), ...from(OFFICE, 'tcp 50000')], 'control-plane-0': [], 'worker-0': [] };
+  expect(guess({ groups, tags: { 'control-plane-0': tag, 'worker-0': tag } }).clusters).toMatchObject([
+    { platform: 'talos', parties: { controlPlane: ['control-plane-0', 'a'], worker: ['worker-0', 'a'] } },
+  ]);
+});
+
 test("a user's own matrix is taken for no platform", () => {
   const [framework] = FRAMEWORKS;
   const { raw } = synthOne(framework, 'MatrixRules', (fixture) => SCENARIOS.MatrixRules(framework.lib, fixture));
