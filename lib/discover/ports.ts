@@ -51,6 +51,10 @@ export function isOpenToWorld({ peer }: Rule): boolean {
   return isWorldwide(peer.cidr);
 }
 
+export function isOpenBeyondWeb(group: SecurityGroup): boolean {
+  return inboundOf(group).some((rule) => isOpenToWorld(rule) && !WEB_TRAFFIC.some((web) => covers(web, rule.traffic)));
+}
+
 export function inboundOf({ rules }: SecurityGroup): Rule[] {
   return rules.filter(({ direction }) => direction === 'in');
 }

@@ -1,7 +1,7 @@
 // Groups that no rule ties to a cluster, and that its tag, its name or its VPC does.
 import type { SecurityGroup } from '../inventory/inventory';
 import { groupBy, unique } from '../model/collections';
-import { inboundOf, isAbout, isOpenToWorld, WEB_TRAFFIC } from './ports';
+import { isOpenBeyondWeb } from './ports';
 import { isOutside, type Survey } from './survey';
 
 export interface Strays {
@@ -51,9 +51,7 @@ export function straysOf(survey: Survey, parts: readonly Part[]): Strays[] {
   const tied = new Set(parts.flat().flatMap((group) => [group, ...survey.sourcesOf(group)]));
   const loose = survey.inventory.groups.all.filter((group) => group.isDescribed && !tied.has(group));
   const isExposed = (group: SecurityGroup): boolean =>
-    (!survey.isCarried(group) || isOnUntracedNode(group)) &&
-    !isOutside(survey.kindOf(group)) &&
-    inboundOf(group).some((rule) => isOpenToWorld(rule) && !isAbout(rule, ...WEB_TRAFFIC));
+    (!survey.isCarried(group) || isOnUntracedNode(group)) && !isOutside(survey.kindOf(group)) && isOpenBeyondWeb(group);
   const balancers = groupBy(
     loose.filter((group) => survey.asBalancer(group)),
     ownerOf,

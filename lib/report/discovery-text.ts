@@ -1,6 +1,7 @@
 // What a report says of the clusters that were guessed, and the questions where the evidence does not decide.
 import type { Discovery, FoundCluster, Guess, Hosts } from '../discover/discovery';
-import type { Inventory, Peer } from '../inventory/inventory';
+import { inboundOf, isOpenBeyondWeb } from '../discover/ports';
+import type { Inventory, Peer, SecurityGroup } from '../inventory/inventory';
 import { unique } from '../model/collections';
 import { oneLine } from '../model/plain-text';
 import { listSome } from '../model/suggest';
@@ -79,10 +80,13 @@ export function aboutWorldRules({ worldRules }: FoundCluster): string[] {
 }
 
 export function aboutOtherGroups({ otherGroups }: Discovery): string[] {
-  const labels = otherGroups
-    .filter(({ rules }) => rules.some(({ direction }) => direction === 'in'))
-    .map(labelOfResource);
-  return labels.length > 0
-    ? [`Taken for no role and no load balancer, and so checked only if a node has them: ${listSome(labels)}.`]
-    : [];
+  const line = (lead: string, groups: readonly SecurityGroup[]): string[] =>
+    groups.length > 0 ? [`${lead}: ${listSome(groups.map(labelOfResource))}.`] : [];
+  return [
+    ...line(
+      'Taken for no role and no load balancer, and so checked only if a node has them',
+      otherGroups.filter((group) => inboundOf(group).length > 0),
+    ),
+    ...line('Of those, open to the world on more than HTTP and HTTPS', otherGroups.filter(isOpenBeyondWeb)),
+  ];
 }

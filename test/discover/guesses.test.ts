@@ -66,6 +66,14 @@ test('a report says that it guessed, and why', () => {
   expect(command('check examples/files/k3s-by-hand.yaml --format sarif').messages).toContain('platform: k3s. Evidence');
 });
 
+test('a report names the groups that it leaves out, and those of them that are open to the world', () => {
+  const groups = { web: from(WORLD, 'tcp 443'), mail: from(WORLD, 'tcp 25'), unused: [] };
+  const { output } = command('check', [fileOf(dumpOf(joined({ groups }, k3s('shop'))))]);
+  expect(output).toMatch(
+    /them: sg-\d+ \(web\), sg-\d+ \(mail\)\.\nOf those, open to the world .*: sg-\d+ \(mail\)\.\n/,
+  );
+});
+
 describe('outside parties', () => {
   test('are no finding if they are narrow', () => {
     const account = [
