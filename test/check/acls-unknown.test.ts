@@ -70,6 +70,17 @@ test('what is uncertain is no finding if it touches no flow, or no subnet of the
   expect(checked(withAcl(lines, { Other, Extra }), HOMES)).toEqual([]);
 });
 
+test('an entry for replies is not excess while one that the files do not show may open outbound', () => {
+  const Extra = { Type: 'Custom::Entries', Properties: { Id: ref('Acl') } };
+  const from = (port: number, resources = {}) =>
+    kindsOf(withAcl([`100 in allow ${port}-65535 ${ANYWHERE}`, REPLIES], resources));
+  expect([from(1024), from(1024, { Extra }), from(0, { Extra })]).toEqual([
+    ['excess'],
+    ['unknown'],
+    ['excess', 'unknown'],
+  ]);
+});
+
 test('an entry that an uncertain one may shadow is unknown', () => {
   const Extra = entry(`50 in deny 22 ${ANYWHERE}`, {}, MAYBE);
   expect(checked(withAcl([REQUESTS, REPLIES, `200 in allow 22 ${ANYWHERE}`], { Extra }), HOMES)).toEqual([

@@ -20,9 +20,10 @@ export function excessIn(
   judged: JudgedAcl,
   blockagesWith: (filter: AclFilter) => readonly Blockage[],
   newEntries: NewEntries,
+  mayLackEntries: boolean,
 ): Finding[] {
   const { acl, parties, owners } = judged;
-  const purposes = new AclPurposes(firewall, judged);
+  const purposes = new AclPurposes(firewall, judged, mayLackEntries);
   const isJudged = (entry: Entry): boolean =>
     owners.length > 0 || !isLeftToGroups(acl, entry.direction) || hasUnresolvedValue(entry);
   const rests = new Map(

@@ -66,6 +66,7 @@ class AclJudge {
   private readonly filter: AclFilter;
   private readonly newEntries: NewEntries;
   private readonly basics: readonly Requirement[];
+  private readonly mayLackEntries: boolean;
   private readonly incomplete: readonly Finding[];
 
   public constructor(
@@ -77,6 +78,7 @@ class AclJudge {
     this.filter = AclFilter.of(acl.rules);
     this.newEntries = new NewEntries(acl, this.filter, parties[0].cluster);
     this.basics = basicsOf(judged);
+    this.mayLackEntries = !isComplete(acl) || doubts.mayHaveMoreEntries(acl) || firewall.inventory.mayLackRules;
     this.incomplete = distinct(incompleteFindings(acl, parties));
   }
 
@@ -86,7 +88,9 @@ class AclJudge {
     const toKeep = [...this.basics, ...(judged.owners.length === 0 ? openOutboundOf(judged) : [])];
     return [
       ...this.blockedFindings(this.blockagesWith(this.filter, this.basics)),
-      ...(judged.hasRole ? excessIn(firewall, judged, (filter) => this.blockagesWith(filter, toKeep), newEntries) : []),
+      ...(judged.hasRole
+        ? excessIn(firewall, judged, (filter) => this.blockagesWith(filter, toKeep), newEntries, this.mayLackEntries)
+        : []),
       ...(judged.acl.isDescribed ? [...this.unknownRanges(), ...this.unknownTenants()] : []),
       ...this.incomplete,
     ];
@@ -119,12 +123,11 @@ class AclJudge {
   /** That the files lack entries is a finding already. Beside it, only the entries that they do have count. */
   private blockedFindings(blockages: readonly Blockage[]): Finding[] {
     const { acl, parties } = this.judged;
-    const counted =
-      isComplete(acl) && !this.doubts.mayHaveMoreEntries(acl) && !this.firewall.inventory.mayLackRules
-        ? blockages
-        : blockages
-            .filter(({ need, deniedBy }) => need.end && deniedBy)
-            .map((each): Blockage => ({ ...each, doubt: each.doubt ?? { type: 'rulesIncomplete' } }));
+    const counted = this.mayLackEntries
+      ? blockages
+          .filter(({ need, deniedBy }) => need.end && deniedBy)
+          .map((each): Blockage => ({ ...each, doubt: each.doubt ?? { type: 'rulesIncomplete' } }))
+      : blockages;
     return byCause(counted).map((alike) => blockedFinding(acl, parties, alike, this.newEntries));
   }
 

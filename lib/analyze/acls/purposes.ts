@@ -58,6 +58,7 @@ export class AclPurposes {
   public constructor(
     private readonly firewall: PlacedFirewall,
     private readonly judged: JudgedAcl,
+    private readonly mayLackEntries = false,
   ) {
     this.clusters = unique(judged.parties.map(({ cluster }) => cluster));
     this.ends = judged.parties.flatMap((party) => endsBehindAcl(firewall, party));
@@ -139,6 +140,10 @@ export class AclPurposes {
         .filter(({ isReply }) => isReply || !hasUnresolvedValue(entry))
         .map((need) => purposeOf(need, packetSetOf(entry).addresses)),
     );
+    // An entry that the files lack may open outbound. That they lack any is a finding already.
+    const ofUnseen = (this.mayLackEntries ? openClusters : [])
+      .flatMap((cluster) => this.replyPortsOf(cluster))
+      .flatMap((ports) => needsOfOpenOutbound(ports).filter(({ isReply }) => isReply));
     // ICMPv6's "packet too big" has only code 0, so an entry for every code allows no more.
     const pathMtu = FAMILIES.flatMap((family) =>
       needsOfPathMtu(family).map((need) =>
@@ -147,7 +152,7 @@ export class AclPurposes {
     );
     const ownRange = subnets.length === 1 ? (subnets[0].addresses ?? []) : [];
     return [
-      ...pathMtu.map((need) => purposeOf(need, EVERYWHERE)),
+      ...[...pathMtu, ...ofUnseen].map((need) => purposeOf(need, EVERYWHERE)),
       ...ofOpenOutbound,
       ...DIRECTIONS.map((direction) => purposeOf({ direction, traffic: ALL_TRAFFIC, isReply: false }, ownRange)),
     ];
