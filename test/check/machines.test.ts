@@ -164,6 +164,16 @@ describe('something that is no party', () => {
     expect(checked(k3s({}, { Half: instance(['Servers']) }), SHARED)).toEqual(['unknown Servers Half']);
   });
 
+  test("and has some of a role's groups is unknown while it may have the others", () => {
+    const withGroups = (...more: object[]) => {
+      const Half = resource('Instance', { SecurityGroupIds: [ref('Servers'), ...more] });
+      const files = k3s({ servers: [etcd('Servers')] }, { Half, Lookup: { Type: 'Custom::Lookup' } });
+      return checked(files, SHARED, '--set embeddedEtcd=true');
+    };
+    expect(withGroups()).toEqual(['excess Servers Half']);
+    expect(withGroups({ 'Fn::GetAtt': ['Lookup', 'GroupId'] })).toEqual(['unknown Servers Half', 'unknown']);
+  });
+
   test("is unknown if its groups are, and may be a role's", () => {
     const other = {
       Parameters: { Groups: { Type: 'CommaDelimitedList' } },

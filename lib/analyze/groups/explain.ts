@@ -115,7 +115,7 @@ export class RuleExplainer {
     const intruders = (atHomes.length > 0 ? neighbours : [])
       .map((far) => gainOf(far, atHomes, far.addresses ?? []))
       .filter(({ rest }) => rest.length > 0);
-    const certain = intruders.filter(({ unwanted }) => !unwanted.some((far) => this.mayBeAParty(far)));
+    const certain = intruders.filter(({ unwanted }) => !unwanted.some((far) => this.population.mayBeAParty(far)));
     if (beyondHomes.length + certain.length > 0) return combined([{ rest: beyondHomes, unwanted: [] }, ...certain]);
 
     const possible = kinds
@@ -140,14 +140,6 @@ export class RuleExplainer {
     if (theirs.length === 0) return false;
     const own = addressesInFamily(addresses ?? this.possibleAddressesOf(parties) ?? EVERYWHERE, 'ipv4');
     return without(own.length > 0 ? own : addressesOf([ANYWHERE.ipv4]), theirs).length === 0;
-  }
-
-  /** A stranger with a group that is not known, and may be a party's. */
-  private mayBeAParty({ parties, names }: Occupant): boolean {
-    const groups = this.firewall.parties.flatMap((party) => party.groups);
-    return (
-      parties.length === 0 && names.some((name) => !name.isResolved && groups.some((each) => name.mayBe(each.name)))
-    );
   }
 
   private possibleAddressesOf([party]: readonly Pick<PlacedParty, 'groups'>[]): Addresses | undefined {

@@ -81,6 +81,13 @@ export class Population {
     return this.occupantsWith(key).filter(({ parties }) => parties.length === 0);
   }
 
+  /** A stranger with a group that is not known, and may be a party's. */
+  public mayBeAParty({ parties, names }: Occupant): boolean {
+    const mayBeNamed = (name: Name): boolean =>
+      this.firewall.parties.some(({ groups }) => groups.some((group) => name.mayBe(group.name)));
+    return parties.length === 0 && names.some((name) => !name.isResolved && mayBeNamed(name));
+  }
+
   /** Whether the user named it as a party's group. */
   public isNamed({ key }: Name): boolean {
     return this.firewall.parties.some(({ keys }) => keys.has(key));

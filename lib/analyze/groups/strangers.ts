@@ -32,7 +32,9 @@ function inNamedGroups(firewall: PlacedFirewall, judged: readonly ClusterGroup[]
     // An instance with only some of a role's groups may be one of that role's, and is not judged.
     if (rules.length === 0 && !(parties.some(({ isRole }) => isRole) && machines.some(canBeRole))) return [];
     const carriers = machines.map(({ carrier }) => carrier);
-    const isCertain = [rules, carriers].every((some) => some.some(({ uncertainty }) => !uncertainty));
+    const isCertain =
+      rules.some(({ uncertainty }) => !uncertainty) &&
+      strangers.some((far) => !population.mayBeAParty(far) && !far.machines[0].carrier.uncertainty);
     const cause = { type: 'strangersInGroup', carriers, rules } as const;
     return [
       {
