@@ -1,7 +1,7 @@
 // Exit status 0 is a proof, and every finding is true: `check` against an evaluator that sends single packets.
 import fc from 'fast-check';
 import { runs } from '../programs';
-import { auditCase, describedIn, runCheck, worldIn, writtenAs } from './cases';
+import { auditCase, type Case, describedIn, runCheck, worldIn, writtenAs } from './cases';
 import { Judgement, witnessLine } from './compare';
 import { flagsFor } from './descriptions';
 import { Evaluator } from './evaluator';
@@ -34,21 +34,37 @@ test(
   TIMEOUT,
 );
 
-test(
-  'no guess excuses what the internet reaches, but for ingress',
-  () => {
-    const exposedCase = auditCase.filter((each) => new Evaluator(worldIn(each)).exposed().length > 0);
-    const isReported = fc.property(exposedCase, (each) => {
-      const world = worldIn(each);
-      const written = writtenAs(world, each);
-      const { findings } = runCheck(written, flagsFor(world.cluster, written, rolesOf(world.cluster)));
-      const exposed = new Evaluator(world).exposed();
-      // No file shows a balancer's listeners, so what it passes on may be unknown.
-      const mayBeUnknown = written.isVague || exposed.every(({ near }) => isBalancer(near.machine!));
-      const isSaid = findings.some(({ kind, openToWorld }) => openToWorld || (mayBeUnknown && kind === 'unknown'));
-      expect(isSaid ? [] : exposed.map(witnessLine)).toEqual([]);
-    });
-    fc.assert(isReported, evenRuns(40));
-  },
-  TIMEOUT,
-);
+describe('no guess excuses what the internet reaches, but for ingress', () => {
+  const exposedIn = (each: Case) => new Evaluator(worldIn(each)).exposed();
+  const exposedCase = auditCase.filter((each) => exposedIn(each).length > 0);
+
+  test(
+    'with only the roles given',
+    () => {
+      const isReported = fc.property(exposedCase, (each) => {
+        const [world, exposed] = [worldIn(each), exposedIn(each)];
+        const written = writtenAs(world, each);
+        const { findings } = runCheck(written, flagsFor(world.cluster, written, rolesOf(world.cluster)));
+        // No file shows a balancer's listeners, so what it passes on may be unknown.
+        const mayBeUnknown = written.isVague || exposed.every(({ near }) => isBalancer(near.machine!));
+        const isSaid = findings.some(({ kind, openToWorld }) => openToWorld || (mayBeUnknown && kind === 'unknown'));
+        expect(isSaid ? [] : exposed.map(witnessLine)).toEqual([]);
+      });
+      fc.assert(isReported, evenRuns(30));
+    },
+    TIMEOUT,
+  );
+
+  test(
+    'with no flag',
+    () => {
+      const fails = fc.property(exposedCase, (each) => {
+        const { status, messages } = runCheck(writtenAs(worldIn(each), each), []);
+        expect(status === 0 ? exposedIn(each).map(witnessLine) : []).toEqual([]);
+        if (status === 2) expect(messages).toContain('[cluster-firewall:undecided]');
+      });
+      fc.assert(fails, evenRuns(20));
+    },
+    TIMEOUT,
+  );
+});

@@ -33,9 +33,14 @@ export class Judgement {
         finding.kind !== 'unknown' &&
         !this.witnesses[finding.kind].some((each) => isAt(finding, each) && this.shows(each, finding, written)),
     );
+    // Each rule that leaks needs its own finding. One finding may stand for several flows that a filter stops.
+    const reports = (finding: any, each: Witness) =>
+      isAt(finding, each) && (each.peer === undefined || this.shows(each, finding, written));
     const unreported = Object.entries(this.witnesses).flatMap(([kind, witnesses]) =>
       witnesses
-        .filter((each) => !each.isTolerated && !named.some((finding) => finding.kind === kind && isAt(finding, each)))
+        .filter(
+          (each) => !each.isTolerated && !named.some((finding) => finding.kind === kind && reports(finding, each)),
+        )
         .slice(0, 1)
         .map((each) => `not reported as ${kind}: ${witnessLine(each)}`),
     );

@@ -13,6 +13,7 @@ import {
   isBalancer,
   type Machine,
   nodesOf,
+  OPEN,
   opensOutbound,
   SUBNETS,
   TCP,
@@ -70,6 +71,8 @@ function change<T extends object>(item: T | undefined, changes: (item: T) => Par
 
 const listed = ({ rules }: World) => rules.filter((rule) => !opensOutbound(rule));
 const ownEntries = ({ entries }: World) => entries.filter(({ acl }) => acl !== DEFAULT_ACL);
+const isBesideSharedGroup = ({ machines }: World, group: string) =>
+  group !== 'Nodes' && machines.some(({ groups }) => groups.includes(group) && groups.includes('Nodes'));
 const homeOf = (world: World, pick: Pick) => pick(pick(world.machines).subnets);
 
 const FAULTS = {
@@ -93,6 +96,10 @@ const FAULTS = {
     change(pick(inbound), () => ({ peer: ANYWHERE }));
   },
   moveRule: (world, pick) => change(pick(listed(world)), () => ({ group: pick(world.groups) })),
+  moveToSharedGroup: (world, pick) =>
+    change(pick(listed(world).filter(({ group }) => isBesideSharedGroup(world, group))), () => ({ group: 'Nodes' })),
+  trustSharedGroup: (world, pick) =>
+    change(pick(listed(world).filter(({ peer }) => isBesideSharedGroup(world, peer))), () => ({ peer: 'Nodes' })),
   addRule(world, pick) {
     const [group, direction] = [pick(world.groups), pick(['in', 'in', 'out'] as const)];
     world.rules.push({ group, direction, ...anyTraffic(world, pick), peer: anyPeer(world, pick) });
@@ -103,6 +110,13 @@ const FAULTS = {
   },
   openOutbound(world, pick) {
     world.rules.push({ group: pick(world.groups), direction: 'out', protocol: ALL, peer: ANYWHERE });
+  },
+  forgetOutbound(world, pick) {
+    const group = pick(world.groups);
+    world.rules = [
+      ...world.rules.filter((rule) => rule.group !== group || rule.direction === 'in'),
+      ...OPEN.map((peer) => ({ group, direction: 'out' as const, protocol: ALL, peer })),
+    ];
   },
   debugGroup: (world, pick) => addDebugGroup(world, pick, (machine, group) => machine.groups.push(group)),
   debugInterface: (world, pick) =>
@@ -139,8 +153,11 @@ const FAULTS = {
   },
 } satisfies Record<string, (world: World, pick: Pick) => void>;
 
+/** These need a design that has a shared group, and often do no harm. */
+const LIKELIER = ['moveToSharedGroup', 'trustSharedGroup'] as const;
+
 export const fault = fc.record({
-  kind: fc.constantFrom(...(Object.keys(FAULTS) as (keyof typeof FAULTS)[])),
+  kind: fc.constantFrom(...(Object.keys(FAULTS) as (keyof typeof FAULTS)[]), ...LIKELIER, ...LIKELIER),
   choices: fc.array(fc.nat(999), { minLength: 9, maxLength: 9 }),
 });
 

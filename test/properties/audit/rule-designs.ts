@@ -3,10 +3,10 @@ import type { Design } from './designs';
 import { partiesOf } from './hosts';
 import {
   ALL,
-  ANYWHERE,
   type Direction,
   documentedFlows,
   nodesOf,
+  OPEN,
   rolesOf,
   SUBNETS,
   trafficOf,
@@ -41,7 +41,7 @@ export function addRules(world: World, style: Design) {
   const open = Object.keys(parties)
     .filter((party) => !isListed(party))
     .flatMap((party) => parties[party].groups ?? [])
-    .map((group) => ({ group, direction: 'out' as const, protocol: ALL, peer: ANYWHERE }));
+    .flatMap((group) => OPEN.map((peer) => ({ group, direction: 'out' as const, protocol: ALL, peer })));
   world.rules = unique([...world.rules, ...rules, ...open]);
 }
 

@@ -65,6 +65,8 @@ export interface World {
 }
 
 export const ANYWHERE = '0.0.0.0/0';
+/** Everybody, in both address families. */
+export const OPEN = [ANYWHERE, '::/0'];
 export const VPC_RANGE = '10.0.0.0/16';
 export const SUBNETS = {
   PublicA: '10.0.0.0/24',

@@ -11,6 +11,7 @@ import {
   isBalancer,
   type Machine,
   nodesOf,
+  OPEN,
   type Rule,
   SUBNETS,
   VPC_RANGE,
@@ -80,10 +81,7 @@ function mayLoseAllowAll(resources: Record<string, any>, group: string) {
     Object.keys(resources).some((name) => name.startsWith(`${group}${WAYS.out}`)) &&
     inline
       .map((rule) => rule['Fn::If']?.[2] ?? rule)
-      .some(
-        ({ IpProtocol, CidrIp, CidrIpv6 }) =>
-          IpProtocol === String(ALL) && (CidrIp === ANYWHERE || CidrIpv6 === '::/0'),
-      )
+      .some(({ IpProtocol, CidrIp, CidrIpv6 }) => IpProtocol === String(ALL) && OPEN.includes(CidrIp ?? CidrIpv6))
   );
 }
 
@@ -123,8 +121,10 @@ function groupResources(world: World, name: string, choose: Choose, hasCondition
 
   const own = world.rules.filter(({ group }) => group === name);
   const outbound = own.filter(({ direction }) => direction === 'out');
-  const isDefault = outbound.length === 1 && outbound[0].protocol === ALL && outbound[0].peer === ANYWHERE;
-  const rules = isDefault && choose(true, false) ? own.filter((rule) => rule !== outbound[0]) : own;
+  // A group that lists no outbound rule gets these two.
+  const isDefault =
+    String(outbound.map(({ protocol, peer }) => [protocol, peer])) === String(OPEN.map((to) => [ALL, to]));
+  const rules = isDefault && choose(true, true, false) ? own.filter((rule) => !outbound.includes(rule)) : own;
   const inline: Record<Direction, object[]> = { in: [], out: outbound.length === 0 ? [NO_TRAFFIC] : [] };
   const apart: unknown[][] = [];
   const prefersInline = choose(true, true, false);
