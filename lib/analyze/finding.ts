@@ -166,6 +166,8 @@ export interface UnexplainedRule {
   readonly unwantedCarriers?: readonly Carrier[];
   /** The flows that would be blocked without the rule, and the exact rules to add before it is removed. */
   readonly dependents?: { readonly flows: readonly ClusterFlow[]; readonly rulesToAdd: readonly NewRule[] };
+  /** Further rules of the group whose peers a plan does not know yet either. */
+  readonly otherRules?: readonly Rule[];
   /** Load balancers that are no party, and whose connections or health checks may come in through the rule. */
   readonly balancers?: readonly Carrier[];
   /** Set if the user did not name the rule's group: these have it beside a party's groups. */

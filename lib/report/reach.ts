@@ -28,7 +28,8 @@ export function exposedBy(finding: Finding): ControlService[] {
   const { cause, direction } = finding;
   const flows = servicesOf(finding).map(({ flow }) => flow);
   const listening = controlAmong(flows, finding);
-  if (listening.length > 0 || cause.type !== 'unexplainedRule' || direction !== 'in') return listening;
+  if (listening.length > 0 || cause.type !== 'unexplainedRule' || direction !== 'in' || cause.isOnBalancer)
+    return listening;
   // A wide range is not meant for a service, and one that the table has elsewhere does not listen on its usual port.
   const isMeant = ({ traffic, purpose }: ControlService): boolean =>
     covers(traffic, cause.rule.traffic) &&

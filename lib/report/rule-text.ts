@@ -26,7 +26,9 @@ export function describeUnexplainedRule(finding: Finding, cause: UnexplainedRule
     const isPlaceable = !isPending && !finding.isOpenToWorld && !rule.uncertainty && doubt?.type !== 'groupUnknown';
     if (doubt?.type === 'repliesOfGuessedParty') return { summary: `${fact}, but ${why}.`, detail: settle };
     const hints = finding.isOpenToWorld ? narrowing(finding, cause, labels) : isPlaceable ? candidateHint(cause) : [];
-    return { summary: `${fact}, but ${why}.`, detail: [settle, ...hints] };
+    const others = listSome((cause.otherRules ?? []).map(({ traffic }) => describeTraffic(traffic)));
+    const more = others && ` Nor are the peers of its rules for ${others}.`;
+    return { summary: `${fact}, but ${why}.${more}`, detail: [settle, ...hints] };
   }
   const part = unexplained === undefined ? 'that' : listSome(unexplained.map(describeTraffic)) || 'a part of that';
   const where = carriers

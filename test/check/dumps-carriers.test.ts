@@ -119,6 +119,16 @@ describe('a load balancer', () => {
     expect(() => read(own, [{ ...balancer, SecurityGroups: undefined }])).toThrow(/disagrees .* sg-1/);
   });
 
+  test("has its listeners' ports, if they are given", () => {
+    const TargetGroups = [
+      { TargetGroupArn: 'arn:1', LoadBalancerArns: [LoadBalancerArn], Port: 6443, Protocol: 'TCP', TargetType: 'ip' },
+    ];
+    const Listeners = [{ ListenerArn: 'arn:2', Port: 443, DefaultActions: [{ TargetGroupArn: 'arn:1' }] }];
+    expect(read([balancer], { TargetGroups }, { Listeners }).carriers.all[0].targets).toMatchObject([
+      { listenerPort: 443, traffic: { fromPort: 6443 } },
+    ]);
+  });
+
   test('is internet-facing if an interface has a public address', () => {
     const schemeOf = (more: object) => read([{ ...own[0], ...more }]).carriers.all[0].isInternetFacing;
     expect([{}, { Association: { PublicIp: '192.0.2.1' } }].map(schemeOf)).toEqual([undefined, true]);

@@ -288,6 +288,26 @@ describe('a load balancer', () => {
     expect(checked(oneGroup([tcp(443, 'Lb')], { Lb, Nlb: withGroup('internet-facing') }), ALIKE)).toEqual([]);
   });
 
+  test('may not be open to the world on a port of ingress that leads to the API', () => {
+    const files = (InstancePort: number) =>
+      oneGroup([tcp(6443, 'Lb'), tcp(443, 'Lb')], {
+        Lb: group([tcp(443, '0.0.0.0/0'), tcp(6443, 'Nodes')]),
+        Elb: {
+          Type: 'AWS::ElasticLoadBalancing::LoadBalancer',
+          Properties: { SecurityGroups: [ref('Lb')], Listeners: [{ LoadBalancerPort: 443, InstancePort }] },
+        },
+      });
+    for (const flags of [
+      '',
+      '--role apiLoadBalancer=Lb --role ingressLoadBalancer=Lb --role ingressClients=0.0.0.0/0',
+    ]) {
+      const excessWith = (port: number) => checked(files(port), ALIKE, flags).filter((line) => /^excess/.test(line));
+      expect(excessWith(443)).toEqual([]);
+      expect(excessWith(6443)).toEqual(['excess Lb ingress tcp 443 0.0.0.0/0']);
+      expect(reportOf(files(6443), ALIKE, flags)).toContain('Anyone reaches the Kubernetes API on servers through');
+    }
+  });
+
   test("with no group passes the world through a rule for its subnet, unless it keeps its clients' addresses", () => {
     const files = (TargetType: string, Scheme = 'internet-facing', rule = tcp(6443, '10.0.1.0/24')) =>
       oneGroup([rule], {
@@ -404,4 +424,17 @@ test("a parameter without a value is a known peer, if it is given as a party's g
   const Parameters = { Admins: { Type: 'AWS::EC2::SecurityGroup::Id' } };
   const files = k3s({ nodes: [tcp([22, 23], 'Admins')] }, {}, { Parameters });
   expect(checked(files, SHARED, '--role sshClients=Admins')).toEqual(['excess Nodes ingress tcp 22-23 Admins']);
+});
+
+test('the rules that EKS gives its own group are not reported while only the control plane has it', () => {
+  const Cluster = { Type: 'AWS::EKS::Cluster', Properties: { ResourcesVpcConfig: { SecurityGroupIds: [ref('Api')] } } };
+  const Resources = { Cluster, Api: group([tcp(443, 'Nodes')]), Nodes: group([tcp(10250, 'Api')]) };
+  const own = { 'Fn::GetAtt': ['Cluster', 'ClusterSecurityGroupId'] };
+  const excessWith = (SecurityGroupIds: object[]) =>
+    checked(
+      [{ Resources: { ...Resources, Node: resource('Instance', { SecurityGroupIds }) } }],
+      '--platform eks --role controlPlane=Api --role worker=Nodes',
+    ).filter((line) => line.startsWith('excess Cluster.'));
+  expect(excessWith([ref('Nodes')])).toEqual([]);
+  expect(excessWith([ref('Nodes'), own])).toHaveLength(1);
 });

@@ -191,6 +191,14 @@ describe.each(Object.keys(FORMATS))('in a %s', (format) => {
       expect(balancerOf(network(targetGroup))).toEqual([true, targets]);
     });
 
+    test("has its listeners' ports", () => {
+      const classic = { 'aws_elb.l': { security_groups: [A], listener: [{ lb_port: 443, instance_port: 6443 }] } };
+      for (const resources of [network({}), classic])
+        expect(read(resources).carriers.all[0].targets).toMatchObject([
+          { listenerPort: 443, traffic: { fromPort: 6443 } },
+        ]);
+    });
+
     test("has its scheme, and an attachment's own port", () => {
       const attachment = { target_group_arn: '@aws_lb_target_group.t.arn', port: 22 };
       expect(

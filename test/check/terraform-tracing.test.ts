@@ -180,6 +180,14 @@ describe('check', () => {
     expect(command('check', [fileOf(plan)], PLACED).output).not.toContain('allowAllOutbound');
   });
 
+  test("gives one unknown for a group's rules whose peers cannot be told, and names them all", () => {
+    const hidden = (port: number) => rule(after(B), after('local.peer'), { from_port: port, to_port: port });
+    const plan = shop({ 'aws_security_group_rule.x': hidden(23), 'aws_security_group_rule.y': hidden(25) });
+    expect(findingsOf([plan], PLACED)).toMatchObject([
+      { kind: 'unknown', fromPort: 23, message: expect.stringContaining('its rules for tcp 25') },
+    ]);
+  });
+
   test("advises the state, and no other file, for an instance's groups that cannot be told", () => {
     const groups = { vpc_security_group_ids: after(B) };
     const eni = { network_interface_id: after('aws_instance.i.primary_network_interface_id') };

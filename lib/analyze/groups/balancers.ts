@@ -3,9 +3,9 @@ import type { Carrier, Target } from '../../inventory/carrier';
 import type { Rule } from '../../inventory/inventory';
 import { ANYWHERE } from '../../model/cidr';
 import { common, overlap, without } from '../../model/spans';
-import type { Traffic } from '../../model/traffic';
+import { covers, type Traffic, trafficOf } from '../../model/traffic';
 import { allowsTheWorld, rangesOfPeer } from '../addresses';
-import type { Finding } from '../finding';
+import type { Finding, Service } from '../finding';
 import { type Addresses, addressesOf, isPrivate, packetSetOf, packetsOf } from '../packets';
 import { callsWorkloads, isIngress, isIngressRule } from '../placing/ingress';
 import { type FlowEnd, flowEndsAt, type PlacedFirewall, type PlacedParty } from '../placing/placed-firewall';
@@ -38,6 +38,27 @@ export function balancersThrough(firewall: PlacedFirewall, rule: Rule): Carrier[
   const isOnPort = ({ traffic }: Target): boolean => overlap(packetsOf(traffic), packetsOf(rule.traffic));
   return Population.of(firewall).otherBalancers.flatMap(({ machines: [{ carrier }], addresses }) =>
     carrier.targets?.some(isOnPort) && mayHold(firewall, rule, addresses) ? carrier : [],
+  );
+}
+
+/** The listeners of a rule that lead to another port of a role, which is not meant for everybody: 443 to the API's. */
+export function movedServicesOf(
+  firewall: PlacedFirewall,
+  rule: Rule,
+  holders: readonly Occupant[],
+): { readonly listener: Traffic; readonly service: Service }[] {
+  return holders.flatMap(({ machines, ends }) =>
+    machines
+      .flatMap(({ carrier }) => carrier.targets ?? [])
+      .flatMap(({ traffic, listenerPort = traffic.fromPort }) => {
+        const listener = trafficOf(traffic.protocol, listenerPort, listenerPort);
+        if (listenerPort === traffic.fromPort || !covers(rule.traffic, listener)) return [];
+        const calls = relatedEnds(ends, { ...rule, direction: 'out', traffic }).filter(({ far }) => far.isRole);
+        const isMeant = ({ near }: FlowEnd): boolean =>
+          callsWorkloads(near) || isMeantForEverybody(firewall, near, false);
+        if (calls.length === 0 || calls.some(isMeant)) return [];
+        return { listener, service: { party: calls[0].far, flow: calls[0].flow } };
+      }),
   );
 }
 
@@ -98,7 +119,7 @@ function allowedByRange(
         const ends = holders.flatMap((near) => near.ends).filter(({ near }) => near.isRole);
         const related = relatedEnds(ends, { ...rule, traffic });
         const isMeant = (end: FlowEnd): boolean =>
-          isMeantForEverybody(firewall, end, isIngressRule({ ...rule, traffic }, ends));
+          isMeantForEverybody(firewall, end.far, isIngressRule({ ...rule, traffic }, ends));
         if (related.length === 0 || related.some(isMeant)) return [];
         const services = [{ party: related[0].near, flow: related[0].flow }];
         const isCertain =
@@ -126,7 +147,7 @@ function allowedByRange(
   );
 }
 
-function isMeantForEverybody(firewall: PlacedFirewall, { far }: FlowEnd, isOnIngressPort: boolean): boolean {
+function isMeantForEverybody(firewall: PlacedFirewall, far: PlacedParty, isOnIngressPort: boolean): boolean {
   const clients = flowEndsAt(firewall, far).filter(({ direction }) => direction === 'in' && !far.isRole);
   return [far, ...clients.map((end) => end.far)].some(
     (party) =>

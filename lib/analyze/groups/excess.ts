@@ -4,10 +4,11 @@ import { unique } from '../../model/collections';
 import { allowsTheWorld } from '../addresses';
 import { blockedPart } from '../evaluate';
 import type { Finding, RuleDoubt } from '../finding';
-import { EVERYWHERE, type PacketSet } from '../packets';
+import { EVERYWHERE, type PacketSet, packetSetOf } from '../packets';
 import type { PlacedFirewall } from '../placing/placed-firewall';
 import { UnexplainedRules } from '../unexplained-rule';
-import { allowedBy, relatedEnds, RuleExplainer } from './explain';
+import { movedServicesOf } from './balancers';
+import { allowedBy, EXPLAINED, relatedEnds, RuleExplainer } from './explain';
 import { type ClusterGroup, opensOutbound } from './unexplained';
 
 /** `possibleUses` are packets that a rule may be there for. Their flow is `unknown`, so the rule is not reported too. */
@@ -27,10 +28,15 @@ export function excessIn(
   const isOnBalancer = parties.every(({ isRole }) => !isRole);
 
   return rules.flatMap((rule) => {
-    if (firewall.guesses.rules.has(rule)) return [];
-    const { rest: all, unwanted, isUncertain } = explainer.unexplained(rule, holders);
-    if (all.length === 0) return [];
     const isWorld = allowsTheWorld(firewall.inventory, rule);
+    const moved = isWorld ? movedServicesOf(firewall, rule, holders) : [];
+    const {
+      rest: own,
+      unwanted,
+      isUncertain,
+    } = firewall.guesses.rules.has(rule) ? EXPLAINED : explainer.unexplained(rule, holders);
+    const all = own.length > 0 ? own : moved.map(({ listener }) => packetSetOf({ ...rule, traffic: listener }));
+    if (all.length === 0) return [];
     const maybeNeeded = isWorld
       ? []
       : [...possibleUses(rule), ...neededIfPeerIsAbsentGroup(firewall, rule, clusterGroup)];
@@ -50,6 +56,7 @@ export function excessIn(
       carriedBy,
       isOnBalancer,
       doubt,
+      ...(moved.length > 0 && { services: moved.map(({ service }) => service), candidate: undefined }),
     });
   });
 }

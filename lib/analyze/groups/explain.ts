@@ -37,7 +37,7 @@ export interface Unexplained {
   readonly isUncertain?: boolean;
 }
 
-const EXPLAINED: Unexplained = { rest: [], unwanted: [] };
+export const EXPLAINED: Unexplained = { rest: [], unwanted: [] };
 
 export class RuleExplainer {
   private readonly population: Population;

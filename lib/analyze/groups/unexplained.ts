@@ -92,10 +92,11 @@ export function isLoadBalancer(firewall: PlacedFirewall, party: PlacedParty): bo
 
 /** While only the control plane has the group that EKS makes, the rules that EKS puts on it open nothing of the user's. */
 function isEksOwn(firewall: PlacedFirewall, group: SecurityGroup, holders: readonly Occupant[]): boolean {
+  const machines = holders.flatMap((kind) => kind.machines);
+  const controlPlanes = holders.flatMap((kind) => (kind.machines.length > 0 ? kind.parties : []));
   return (
-    holders.every(
-      ({ machines }) => machines.length > 0 && machines.every(({ carrier }) => carrier.kind === 'eksCluster'),
-    ) &&
+    machines.every(({ carrier }) => carrier.kind === 'eksCluster') &&
+    holders.every(({ parties }) => parties.every((party) => controlPlanes.includes(party))) &&
     Population.of(firewall).strangersWith(group.name).length === 0 &&
     machinesOf(firewall.inventory).some(({ carrier }) => carrier.clusterGroup?.key === group.name.key)
   );

@@ -1,8 +1,8 @@
-// `elbv2 describe-load-balancers` and `describe-target-groups`, `elb describe-load-balancers`, and their interfaces.
+// What `elbv2` prints of balancers, target groups and listeners, `elb describe-load-balancers`, and their interfaces.
 import type { Field } from '../../../files/field';
 import { groupBy } from '../../../model/collections';
 import { HIGHEST_PORT, trafficOf } from '../../../model/traffic';
-import type { Carrier, Target } from '../../carrier';
+import { behindListener, type Carrier, type Target } from '../../carrier';
 import { type Inventory, Name } from '../../inventory';
 import { nameIfAny } from '../fields';
 import { addressesIn, attachmentOf, describeCarrier, extend, factsOfInterface, namesIn } from './attachments';
@@ -50,6 +50,7 @@ type Described = [string, { readonly carrier: Carrier; readonly item: Field }];
 
 function readModern(dumps: Dumps): Described[] {
   const targetGroups = targetGroupsByBalancer(dumps);
+  const listeners = listenersByTargetGroup(dumps);
   const balancers = distinct(dumps.itemsOf('LoadBalancers'), idAt('LoadBalancerArn'), factsAt('SecurityGroups'));
   // A Gateway Load Balancer has no groups and no ports.
   const kept = [...balancers].filter(([, item]) => item.get('Type').value !== 'gateway');
@@ -65,7 +66,11 @@ function readModern(dumps: Dumps): Described[] {
       subnets: zones.flatMap((zone) => namesIn(zone.get('SubnetId'))),
       addresses: addressesIn(fixed.map((each) => each.get('PrivateIPv4Address'))),
     });
-    const targets = targetGroups.get(arn)?.map(({ group }) => targetsOf(group));
+    const targets = targetGroups.get(arn)?.map(({ group }) => {
+      const own = targetsOf(group);
+      const ports = listeners.get(group.get('TargetGroupArn').text());
+      return own && ports ? ports.flatMap(({ port }) => behindListener(port, own)) : own;
+    });
     if (targets?.every((each) => each !== undefined)) carrier.targets = targets.flat();
     return [key, { carrier, item }];
   });
@@ -82,8 +87,12 @@ function readClassic(dumps: Dumps): Described[] {
     carrier.targets = item
       .get('ListenerDescriptions')
       .items()
-      .map((each) => each.get('Listener').get('InstancePort').integer('port', 1, HIGHEST_PORT))
-      .map((port) => ({ traffic: trafficOf('tcp', port, port), keepsClientAddress: false }));
+      .map((each) => each.get('Listener'))
+      .flatMap((listener) => {
+        const port = listener.get('InstancePort').integer('port', 1, HIGHEST_PORT);
+        const target = { traffic: trafficOf('tcp', port, port), keepsClientAddress: false };
+        return behindListener(listener.get('LoadBalancerPort'), [target]);
+      });
     return [key, { carrier, item }];
   });
 }
@@ -109,6 +118,19 @@ function targetGroupsByBalancer(dumps: Dumps): Map<string, { readonly group: Fie
     requireKeys(group, 'LoadBalancerArns');
     return namesIn(group.get('LoadBalancerArns')).map(({ key }) => ({ key, group }));
   });
+  return groupBy(uses, ({ key }) => key);
+}
+
+/** By the target groups of their default actions. */
+function listenersByTargetGroup(dumps: Dumps): Map<string, { readonly port: Field }[]> {
+  const uses = dumps.itemsOf('Listeners').flatMap((listener) =>
+    listener
+      .get('DefaultActions')
+      .items()
+      .flatMap((action) => [action, ...action.get('ForwardConfig').get('TargetGroups').items()])
+      .flatMap((each) => namesIn(each.get('TargetGroupArn')))
+      .map(({ key }) => ({ key, port: listener.get('Port') })),
+  );
   return groupBy(uses, ({ key }) => key);
 }
 

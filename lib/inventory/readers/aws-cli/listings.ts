@@ -13,6 +13,7 @@ const KINDS = {
   LaunchConfigurations: ['LaunchConfigurationName', 'LaunchConfigurationARN', 'SecurityGroups'],
   LaunchTemplateVersions: ['LaunchTemplateId', 'VersionNumber', 'LaunchTemplateData'],
   TargetGroups: ['TargetGroupArn', 'LoadBalancerArns', 'TargetType'],
+  Listeners: ['ListenerArn', 'DefaultActions'],
   LoadBalancers: ['LoadBalancerArn', 'Scheme', 'AvailabilityZones'],
   LoadBalancerDescriptions: ['LoadBalancerName', 'ListenerDescriptions'],
   SecurityGroupRules: ['GroupId', 'SecurityGroupRuleId', 'IsEgress'],
@@ -96,6 +97,7 @@ function kindsInPage(page: Field): Kind[] {
     if (!page.hasAny(kind)) return false;
     const list = page.get(kind);
     if (kind === 'cluster' || kind === 'nodegroup') return kindOfItem(list) === kind;
+    if (kind === 'Listeners' && list.items().some((item) => kindOfItem(item) !== kind)) return false;
     if (kind === 'Instances') return list.items().some((item) => kindOfItem(item) === kind);
     if (kind === 'Entries') return Array.isArray(list.value) && list.items().every((item) => item.hasAny('Cidr'));
     return Array.isArray(list.value) || isMapping(list.value);

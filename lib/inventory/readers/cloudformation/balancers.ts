@@ -1,8 +1,8 @@
 // Load balancers, and the ports to which they pass connections on.
 import type { Field } from '../../../files/field';
 import { groupBy, uniqueBy } from '../../../model/collections';
-import { HIGHEST_PORT, trafficKey, trafficOf } from '../../../model/traffic';
-import type { Carrier, Target } from '../../carrier';
+import { HIGHEST_PORT, trafficOf } from '../../../model/traffic';
+import { behindListener, type Carrier, type Target, targetKey } from '../../carrier';
 import type { Name } from '../../inventory';
 import { isUnresolved } from '../fields';
 import { type CarrierReader, namesAt } from './carriers';
@@ -39,21 +39,26 @@ export function readBalancers(reader: CarrierReader): void {
     if (type === 'application') reader.applyDefaultGroup(carrier.primary);
     if (type === 'gateway') carrier.isInternetFacing = false;
     const own = listeners.of(declared.name);
-    const ownRules = own.flatMap(({ name }) => rules.of(name));
-    const actions = [
-      ...own.map(({ props }) => dig(props, 'DefaultActions')),
-      ...ownRules.map(({ props }) => dig(props, 'Actions')),
-    ];
+    const targetsOfListener = ({ name, props }: Declared): Targets => {
+      const actions = [dig(props, 'DefaultActions'), ...rules.of(name).map((rule) => dig(rule.props, 'Actions'))];
+      return behindListener(
+        dig(props, 'Port'),
+        actions.flatMap((each) => targetsOfActions(each, declarations)),
+      );
+    };
     // A balancer without a listener has its listeners in some other file.
     const isWhole =
       own.length > 0 && !listeners.mayHaveMore(declared.name) && !own.some(({ name }) => rules.mayHaveMore(name));
-    if (isWhole) carrier.targets = whole(actions.flatMap((each) => targetsOfActions(each, declarations)));
+    if (isWhole) carrier.targets = whole(own.flatMap(targetsOfListener));
   }
   for (const declared of declarations.ofType(CLASSIC_BALANCER)) {
-    const ports = itemsOf(dig(declared.props, 'Listeners.InstancePort'));
-    describeBalancer(declared, reader, 'LoadBalancerName').targets = whole(
-      ports.map((port) => targetAt('tcp', port, false)),
+    const targets = itemsOf(dig(declared.props, 'Listeners')).flatMap((listener) =>
+      behindListener(
+        dig(listener, 'LoadBalancerPort'),
+        itemsOf(dig(listener, 'InstancePort')).map((port) => targetAt('tcp', port, false)),
+      ),
     );
+    describeBalancer(declared, reader, 'LoadBalancerName').targets = whole(targets);
   }
 }
 
@@ -124,5 +129,5 @@ function targetAt(protocol: string, field: Field, keeps: boolean): Target | unde
 
 function whole(targets: Targets): Target[] | undefined {
   if (!targets.every((target) => target !== undefined)) return undefined;
-  return uniqueBy(targets, ({ traffic, keepsClientAddress: keeps }) => `${trafficKey(traffic)} ${keeps}`);
+  return uniqueBy(targets, targetKey);
 }

@@ -1,8 +1,8 @@
 // The ports to which a load balancer passes connections on, through its listeners and target groups.
 import type { Field } from '../../../files/field';
 import { groupBy, uniqueBy } from '../../../model/collections';
-import { HIGHEST_PORT, trafficKey, trafficOf } from '../../../model/traffic';
-import type { Target } from '../../carrier';
+import { HIGHEST_PORT, trafficOf } from '../../../model/traffic';
+import { behindListener, type Target, targetKey } from '../../carrier';
 import type { Name } from '../../inventory';
 import { isUnresolved } from '../fields';
 import { leavesOf, LISTENER, managed, namesAt, TARGET_GROUP, type TerraformResource, valuesAt } from './resource';
@@ -51,19 +51,24 @@ export class BalancerTargets {
   /** Gives nothing unless the files have them all. */
   public of(balancer: TerraformResource): Target[] | undefined {
     const targets = balancer.type === 'aws_elb' ? classicTargets(balancer) : this.forwarded(balancer);
-    return targets && uniqueBy(targets, (each) => `${trafficKey(each.traffic)} ${each.keepsClientAddress}`);
+    return targets && uniqueBy(targets, targetKey);
   }
 
   private forwarded(balancer: TerraformResource): Target[] | undefined {
     const listeners = this.listeners.of(balancer) ?? [];
-    const rules = allOf(listeners.map((listener) => this.rules.of(listener)));
-    if (listeners.length === 0 || !rules) return undefined;
-    const forwarders = [...listeners, ...rules].map(({ attributes }) => attributes);
+    return listeners.length > 0 ? allOf(listeners.map((listener) => this.forwardedBy(listener))) : undefined;
+  }
+
+  private forwardedBy(listener: TerraformResource): Target[] | undefined {
+    const rules = this.rules.of(listener);
+    if (!rules) return undefined;
+    const forwarders = [listener, ...rules].map(({ attributes }) => attributes);
     if (forwarders.some(hasDynamicBlock)) return undefined;
     const groups = forwarders
       .flatMap((each) => namesAt(each, ...FORWARDS))
       .map(({ key }) => this.targetGroups.get(key));
-    return allOf(groups.map((group) => group && this.targetsOf(group)));
+    const targets = allOf(groups.map((group) => group && this.targetsOf(group)));
+    return targets && behindListener(listener.attributes.get('port'), targets);
   }
 
   private targetsOf(group: TerraformResource): Target[] | undefined {
@@ -86,7 +91,11 @@ export class BalancerTargets {
 
 function classicTargets({ attributes }: TerraformResource): Target[] | undefined {
   if (hasDynamicBlock(attributes)) return undefined;
-  return allOf(valuesAt(attributes, 'listener.instance_port').map((port) => targetsAt(port, ['tcp'], false)));
+  const ofListener = (listener: Field): Target[] | undefined => {
+    const targets = isUnresolved(listener) ? undefined : targetsAt(listener.get('instance_port'), ['tcp'], false);
+    return targets && behindListener(listener.get('lb_port'), targets);
+  };
+  return allOf(valuesAt(attributes, 'listener').map(ofListener));
 }
 
 function targetsAt(field: Field, protocols: readonly string[], keepsClientAddress: boolean): Target[] | undefined {
