@@ -131,6 +131,15 @@ describe('a macro', () => {
   });
 });
 
+test('outbound rules that are not resolved may take the default rule away', () => {
+  const Web = group([], { SecurityGroupEgress: { 'Fn::GetAtt': ['Lookup', 'Rules'] } });
+  const { groups } = readInventory(readInputFiles([fileOf(template(undefined, { Web }))]).documents, new Map());
+  expect(groups.all[0].rules.map(({ uncertainty }) => uncertainty?.kind)).toEqual([
+    'unresolvedValue',
+    'unresolvedValue',
+  ]);
+});
+
 describe('a rule', () => {
   test('with a property that is not known is no pass, nor is such a group', () => {
     expect(checked([template([{ ...QUERIES, CidrIP: '0.0.0.0/0' }])], PLACED)).toEqual(['unknown Db']);

@@ -146,6 +146,11 @@ describe('a further group of an instance', () => {
   });
 });
 
+test("a flow is not missing while the files lack one of the role's groups", () => {
+  const files = [template([], { Box: resource('Instance', { SecurityGroupIds: [ref('Db'), 'sg-1'] }) })];
+  expect(checked(files, PLACED, '--role db=sg-1')).toEqual(['unknown Db ingress tcp 5432-5433 Web', 'unknown sg-1']);
+});
+
 describe('something that is no party', () => {
   test("and has a role's group is one finding", () => {
     const Lb = balancer({ Scheme: 'internal', SecurityGroups: [ref('Nodes')] });
@@ -229,6 +234,22 @@ describe("a rule for a role's subnet", () => {
       'unknown Db ingress tcp 5432-5433 10.0.1.0/24',
       'unknown',
     ]);
+    const Db = group([QUERIES, tcp([5432, 5433], '10.0.1.0/24')], inVpc);
+    expect(checked(shop('Web', { Db, Maybe, Lookup: { Type: 'Custom::Lookup' } }), PLACED)).toEqual([
+      'unknown Db ingress tcp 5432-5433 10.0.1.0/24',
+      'unknown',
+    ]);
+  });
+
+  test("does not stand for the role's other subnet, whose range is not known", () => {
+    const withRules = (...more: object[]) => {
+      const Db = group([tcp([5432, 5433], '10.0.1.0/24'), ...more], inVpc);
+      const [file] = shop('Web', { Db, Three: resource('Subnet', { ...inVpc, CidrBlock: ref('Range') }) });
+      return checked([{ ...file, Parameters: { Range: { Type: 'String' } } }], PLACED, '--role web=One,Three');
+    };
+    expect(withRules()).toEqual(['unknown Db ingress tcp 5432-5433 Web']);
+    expect(withRules(tcp([5432, 5433], '10.0.3.0/24'))).toEqual(['unknown Db ingress tcp 5432-5433 Web']);
+    expect(withRules(tcp([5432, 5433], ref('Range')))).toEqual([]);
   });
 
   test('may be outbound, for the calls of a party whose range holds the instances', () => {
@@ -276,6 +297,18 @@ describe('a load balancer', () => {
     expect(checked(behind(WORLD, Nlb), ALIKE, flags)).toEqual(['excess Lb ingress tcp 6443 0.0.0.0/0']);
     expect(worldOpen(behind(WORLD, Nlb), ALIKE, flags)).toBe(true);
     expect(checked(behind(tcp(6443, '192.0.2.0/24'), Nlb), ALIKE, flags)).toEqual([]);
+  });
+
+  test('that faces the internet is unknown if the files lack its group', () => {
+    const rule = { IpProtocol: 'tcp', FromPort: 6443, ToPort: 6443, SourceSecurityGroupId: 'sg-1' };
+    const withScheme = (Scheme: string) =>
+      checked(
+        oneGroup([rule], { Nlb: balancer({ Type: 'network', Scheme, SecurityGroups: ['sg-1'] }) }),
+        ALIKE,
+        '--role apiLoadBalancer=sg-1',
+      );
+    expect(withScheme('internet-facing')).toEqual(['unknown sg-1']);
+    expect(withScheme('internal')).toEqual([]);
   });
 
   test('that is internal opens it only to what can be routed there', () => {

@@ -87,8 +87,11 @@ export function findingsOfBlockage({ inventory }: PlacedFirewall, blockage: Bloc
   const { groups, end, member, traffic, blocked, uncertain, causes } = blockage;
   const peer = { label: member.label, keys: [...member.keys], hasAddresses: member.addresses !== undefined };
   const passage: Passage = { resources: groups, end, direction: end.direction, traffic, peer, ranges: member.ranges };
+  const hasOtherGroup = end.near.isRole && end.near.others.some(({ key }) => key.startsWith('sg-'));
   const isComplete =
-    !inventory.mayLackRules && groups.every(({ isDescribed, gaps }) => isDescribed && gaps.length === 0);
+    !hasOtherGroup &&
+    !inventory.mayLackRules &&
+    groups.every(({ isDescribed, gaps }) => isDescribed && gaps.length === 0);
   // For ICMP, the finding that a part is blocked stands for the rest.
   const doubt = hasPorts(traffic) || blocked.length === 0 ? causes.at(0)?.uncertainty : undefined;
   return [

@@ -5,7 +5,7 @@ import { ANYWHERE, type Cidr } from '../../model/cidr';
 import { unique } from '../../model/collections';
 import { common, without } from '../../model/spans';
 import { rangesOfPeer } from '../addresses';
-import { blockedPart } from '../evaluate';
+import { blockedPart, isCoveredBy } from '../evaluate';
 import {
   type Addresses,
   addressesInFamily,
@@ -116,7 +116,13 @@ export class RuleExplainer {
       .map((far) => gainOf(far, atHomes, far.addresses ?? []))
       .filter(({ rest }) => rest.length > 0);
     const certain = intruders.filter(({ unwanted }) => !unwanted.some((far) => this.population.mayBeAParty(far)));
-    if (beyondHomes.length + certain.length > 0) return combined([{ rest: beyondHomes, unwanted: [] }, ...certain]);
+    if (certain.length > 0) return combined([{ rest: beyondHomes, unwanted: [] }, ...certain]);
+    if (beyondHomes.length > 0) {
+      const { undecidedAddresses } = this.population;
+      const ofGroups = ends.filter(({ far }) => far.groups.length > 0);
+      const maybe = ofGroups.flatMap((end) => allowedBy(end, peer, undecidedAddresses));
+      return { rest: beyondHomes, unwanted: [], isUncertain: maybe.length > 0 && isCoveredBy(beyondHomes, maybe) };
+    }
 
     const possible = kinds
       .filter((far) => far !== near && !far.addresses && far.parties.some(({ isRole }) => isRole))

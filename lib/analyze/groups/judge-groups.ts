@@ -11,7 +11,7 @@ import { type Blockage, blockagesAt, findingsOfBlockage } from './blocked';
 import { excessIn } from './excess';
 import { Remedies } from './remedies';
 import { strangerFindings } from './strangers';
-import { type ClusterGroup, creatorOf, rulesToExplain } from './unexplained';
+import { type ClusterGroup, creatorOf, isPublicBalancer, rulesToExplain } from './unexplained';
 import { unresolvedGroupFindings, unresolvedGroupsOf, worldRulesOn } from './unresolved';
 
 /** The flows that the security groups block, and the rules that no flow needs. */
@@ -28,7 +28,11 @@ export function judgeGroups(firewall: PlacedFirewall): Finding[] {
   const blockagesIfNarrowed = reported.size > 0 ? blockagesWithout(reported) : [];
   // A load balancer's group that the files only add rules to lives elsewhere.
   const mustBeWhole = judged.filter(
-    ({ group, parties, isNamed }) => group.isDescribed || !isNamed || parties.some(({ isRole }) => isRole),
+    ({ group, parties, holders, isNamed }) =>
+      group.isDescribed ||
+      !isNamed ||
+      parties.some(({ isRole }) => isRole) ||
+      holders.some((kind) => isPublicBalancer(firewall, kind)),
   );
 
   return [

@@ -39,6 +39,8 @@ export class Population {
   public readonly neighbours: readonly Occupant[];
   /** The neighbours that are load balancers, and no party. */
   public readonly otherBalancers: readonly Occupant[];
+  /** Those of the neighbours that may be a party. */
+  public readonly undecidedAddresses: Addresses;
   private readonly byGroup: ReadonlyMap<string, readonly { readonly occupant: Occupant }[]>;
   private readonly groups: Map<string, SecurityGroup>;
   private readonly byAddress = new Map<PlacedParty, Addresses>();
@@ -66,6 +68,9 @@ export class Population {
     this.neighbours = [...this.kinds, ...strangers.filter(({ machines }) => isNearby(machines[0]))];
     this.otherBalancers = this.neighbours.filter(
       ({ parties: own, machines }) => own.length === 0 && machines[0].carrier.kind === 'loadBalancer',
+    );
+    this.undecidedAddresses = joined(
+      this.neighbours.flatMap((each) => (this.mayBeAParty(each) && each.addresses) || []),
     );
     this.byGroup = groupBy(
       [...this.kinds, ...strangers].flatMap((occupant) => occupant.names.map(({ key }) => ({ key, occupant }))),

@@ -40,9 +40,12 @@ export function rulesToExplain(firewall: PlacedFirewall): ClusterGroup[] {
       at ? population.groupCalled(name, at) : (firewall.inventory.groups.find(name) ?? []),
     );
   };
-  // A balancer's group that the files lack lives elsewhere. One of a role's groups may hold anything.
-  const isJudgedWhole = ({ isGuessed, machines, parties }: Occupant): boolean =>
-    isGuessed === true || parties.some((party) => owners.includes(party) && (party.isRole || machines.length > 0));
+  // A balancer's group that the files lack lives elsewhere, unless they show the balancer to face the internet.
+  // One of a role's groups may hold anything.
+  const isJudgedWhole = (kind: Occupant): boolean =>
+    kind.isGuessed === true ||
+    kind.parties.some((party) => owners.includes(party) && (party.isRole || kind.machines.length > 0)) ||
+    isPublicBalancer(firewall, kind);
   const observed = population.kinds.filter(isJudgedWhole).flatMap(groupsOf);
 
   const groups = unique([...owners.flatMap(judgedGroupsOf), ...observed]);
@@ -87,6 +90,14 @@ export function isLoadBalancer(firewall: PlacedFirewall, party: PlacedParty): bo
   return (
     !party.isRole &&
     flowEndsAt(firewall, party).some(({ direction, far, flow }) => direction === 'in' && !far.isRole && !flow.extraFlow)
+  );
+}
+
+/** One of the cluster's that the files show. Only its groups keep the internet from the roles. */
+export function isPublicBalancer(firewall: PlacedFirewall, { machines, parties }: Occupant): boolean {
+  return (
+    machines.some(({ carrier }) => carrier.kind === 'loadBalancer' && carrier.isInternetFacing !== false) &&
+    parties.some((party) => isLoadBalancer(firewall, party))
   );
 }
 

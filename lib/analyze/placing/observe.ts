@@ -13,6 +13,21 @@ import { isIngress } from './ingress';
 import type { Member, PlacedSubnet, Whereabouts } from './placed-firewall';
 
 export function observe(claim: Claim, machines: readonly Machine[], inventory: Inventory): Whereabouts {
+  return withUnknownHomes(withMachines(claim, machines, inventory), inventory);
+}
+
+/** The ranges of a party's other subnets must not pass for that of a subnet whose own is not known. */
+function withUnknownHomes(where: Whereabouts, inventory: Inventory): Whereabouts {
+  const unknown = where.subnets.flatMap(({ ranges }) => (ranges.some(({ cidr }) => cidr) ? [] : ranges.slice(0, 1)));
+  if (unknown.length === 0) return where;
+  const housed = where.members.filter((member) => member.addresses && groupNamesOf(member, inventory).length > 0);
+  const further = uniqueBy(housed, ({ names }) => signatureOf(names)).flatMap(({ names }) =>
+    unknown.flatMap(({ name }) => namedMembers([...names, name])),
+  );
+  return { ...where, members: [...where.members, ...further] };
+}
+
+function withMachines(claim: Claim, machines: readonly Machine[], inventory: Inventory): Whereabouts {
   const where = withListContents(claim, inventory);
   if (machines.length === 0) return where;
   const observed = [...groupBy(where.members, ({ names }) => signatureOf(names)).values()].map((ofSet) => {

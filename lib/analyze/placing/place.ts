@@ -113,9 +113,10 @@ function refuseEmptyRun(firewall: PlacedFirewall, finder: NameFinder): void {
   const judged = roleGroupsOf(firewall);
   const isNamedByARule = (key: string): boolean =>
     judged.some(({ rules }) => rules.some(({ peer }) => peer.name.key === key));
-  for (const { given, others } of parties.filter(({ isRole, cluster }) => isRole && isPartial(cluster))) {
+  for (const { given, others, machines } of parties.filter(({ isRole, cluster }) => isRole && isPartial(cluster))) {
     const unused = others.find(({ key, text }) => !inventory.others.has(text) && !isNamedByARule(key));
-    if (unused && given) refuse({ kind: 'unusedId', origin: given.origin, name: unused.text, inventory });
+    if (unused && given && machines.length === 0)
+      refuse({ kind: 'unusedId', origin: given.origin, name: unused.text, inventory });
   }
 
   const hasRoleBehindAcl = (): boolean =>

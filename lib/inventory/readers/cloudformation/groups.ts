@@ -61,6 +61,7 @@ export class GroupRules {
     // A group that is given no outbound rule allows all.
     const uncertainties = [
       ...outbound.map(({ uncertainty }) => uncertainty),
+      ...unresolvedIn(props.get('SecurityGroupEgress')),
       ...(this.separateOutbound.get(name.key) ?? []).map((rule) => this.declarations.uncertaintyOf(rule, name)),
     ];
     if (uncertainties.includes(undefined)) return;
@@ -93,6 +94,11 @@ export class GroupRules {
       nameIfAny(props.get('GroupId')) ?? nameIfAny(props.get('GroupName')) ?? readName(props.get('GroupId'));
     return this.declarations.groupMeant(target, name.stack);
   }
+}
+
+function unresolvedIn({ value }: Field): Uncertainty[] {
+  const names = [value].flat().filter((each): each is Name => each instanceof Name && !(each instanceof Either));
+  return names.map(({ text }) => ({ kind: 'unresolvedValue', name: text }));
 }
 
 /** Both outcomes of an `Fn::If` that is not settled count, as uncertain rules. */
