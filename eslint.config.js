@@ -64,6 +64,8 @@ module.exports = defineConfig(
       'lib/model/suggest.ts',
       'lib/files/source.ts',
       'lib/files/yaml.ts',
+      'lib/cli/run.ts',
+      'lib/report/colour.ts',
       'lib/cdktf/framework.ts',
     ],
     rules: { '@typescript-eslint/no-require-imports': 'off' },

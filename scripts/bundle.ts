@@ -1,10 +1,10 @@
-import { buildSync } from 'esbuild';
+import { type BuildOptions, buildSync } from 'esbuild';
 
 /**
  * Writes one file of code to `dist/` for each entry point of `lib/`. Loading the source's files one by one would add a
  * twentieth to the synthesis of a small app (docs/benchmark.md).
  */
-export function bundle(folder: string, entries: readonly string[]): void {
+export function bundle(folder: string, entries: readonly string[], options: BuildOptions = {}): void {
   buildSync({
     absWorkingDir: folder,
     entryPoints: entries.map((entry) => `lib/${entry}.ts`),
@@ -14,5 +14,12 @@ export function bundle(folder: string, entries: readonly string[]): void {
     packages: 'external',
     platform: 'node',
     target: 'node20',
+    ...options,
   });
+}
+
+/** No error of the command shows a line of its code, and V8 loads less text sooner. */
+export function bundleCommand(folder: string): void {
+  const options = { external: ['./audit-commands', './table-commands'], minifyWhitespace: true, minifySyntax: true };
+  bundle(folder, ['cli/main', 'cli/audit-commands', 'cli/table-commands'], options);
 }

@@ -4,11 +4,8 @@ import { quote, withId } from '../model/errors';
 import { oneLine } from '../model/plain-text';
 import { type Paint, PLAIN } from '../report/colour';
 import type { Outcome } from './arguments';
-import { check } from './check';
-import { HELP } from './help';
-import { init } from './init';
-import { ports } from './ports';
-import { render } from './render';
+import type * as Audit from './audit-commands';
+import type * as Tables from './table-commands';
 
 export interface Result {
   readonly output: string;
@@ -18,12 +15,24 @@ export interface Result {
 }
 
 const BAD_INPUT = 2;
-const COMMANDS = new Map<string, (words: readonly string[], paint: Paint) => Outcome>(
-  Object.entries({ check, init, ports, render }),
-);
+const COMMANDS = new Map<string, (words: readonly string[], paint: Paint) => Outcome>([
+  ['check', (words, paint) => loadAudit().check(words, paint)],
+  ['init', (words) => loadAudit().init(words)],
+  ['ports', (words) => loadTables().ports(words)],
+  ['render', (words) => loadTables().render(words)],
+]);
+
+// Each half is built into a file of its own, so that a command loads only the code that it needs.
+function loadTables(): typeof Tables {
+  return require('./table-commands') as typeof Tables;
+}
+
+function loadAudit(): typeof Audit {
+  return require('./audit-commands') as typeof Audit;
+}
 
 export function runCommand(args: readonly string[], paint: Paint = PLAIN): Result {
-  if (args.length === 0) return { output: '', messages: `${HELP}\n`, status: BAD_INPUT };
+  if (args.length === 0) return { output: '', messages: `${loadTables().HELP}\n`, status: BAD_INPUT };
   try {
     const { output, warnings = [], status = 0 } = dispatch(args, paint);
     return { output: `${output}\n`, messages: warnings.map((text) => `warning: ${oneLine(text)}\n`).join(''), status };
@@ -33,7 +42,8 @@ export function runCommand(args: readonly string[], paint: Paint = PLAIN): Resul
 }
 
 function dispatch([name, ...rest]: readonly string[], paint: Paint): Outcome {
-  if (name === 'help' || [name, ...rest].some((word) => word === '--help' || word === '-h')) return { output: HELP };
+  if (name === 'help' || [name, ...rest].some((word) => word === '--help' || word === '-h'))
+    return { output: loadTables().HELP };
   if (name === '--version') {
     const { version } = JSON.parse(readFileSync(join(__dirname, '../../package.json'), 'utf8')) as { version: string };
     return { output: version };

@@ -24,5 +24,10 @@ export function unique<T>(items: Iterable<T>): T[] {
 
 /** Keeps the first item for each key. */
 export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T[] {
-  return [...groupBy(items, keyOf).values()].map(([first]) => first);
+  const firsts = new Map<string, T>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!firsts.has(key)) firsts.set(key, item);
+  }
+  return [...firsts.values()];
 }

@@ -1,4 +1,4 @@
-import { WriteStream } from 'node:tty';
+import type * as Tty from 'node:tty';
 import { inspect } from 'node:util';
 
 export type Style = 'bold' | 'dim' | 'red' | 'yellow' | 'cyan' | 'green';
@@ -16,5 +16,5 @@ export const COLOURED: Paint = (text, ...styles) =>
 /** Node.js reads `NO_COLOR`, `FORCE_COLOR` and `TERM`. */
 export function paintFor({ isTTY }: { readonly isTTY?: boolean }, env: NodeJS.ProcessEnv): Paint {
   const mayHaveColour = isTTY === true || env.FORCE_COLOR !== undefined;
-  return mayHaveColour && WriteStream.prototype.hasColors(env) ? COLOURED : PLAIN;
+  return mayHaveColour && (require('node:tty') as typeof Tty).WriteStream.prototype.hasColors(env) ? COLOURED : PLAIN;
 }

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Ajv from 'ajv';
-import { bundle } from '../../scripts/bundle';
+import { bundleCommand } from '../../scripts/bundle';
 import { MANIFEST, readJson, ROOT } from '../../scripts/project';
 import { dump, group, PLACED, QUERIES, tcp, template } from '../support/by-hand';
 import { command, fileOf } from '../support/command';
@@ -110,7 +110,7 @@ describe('SARIF', () => {
 test('as a process, it reads standard input, exits with 0, 1 or 2, and prints no stack trace', () => {
   const folder = emptyFolder();
   for (const name of ['lib', 'node_modules', 'package.json']) symlinkSync(join(ROOT, name), join(folder, name));
-  bundle(folder, ['cli/main']);
+  bundleCommand(folder);
   const run = (input: string, ...args: string[]) =>
     spawnSync(process.execPath, ['dist/cli/main.js', ...args], { cwd: folder, input, encoding: 'utf8' });
   const results = [JSON.stringify(dump()), JSON.stringify(dump([])), '{'].map((input) =>
@@ -120,4 +120,5 @@ test('as a process, it reads standard input, exits with 0, 1 or 2, and prints no
   expect(results[0].stdout).toContain('No findings.');
   expect(results[2].stderr).toMatch(/^cluster-firewall: standard input: line 1[^\n]*\n$/);
   expect(run('', '--version').stdout).toBe(`${MANIFEST.version}\n`);
+  expect(run('', 'ports', 'k3s')).toMatchObject({ status: 0, stdout: expect.stringContaining('6443') });
 });

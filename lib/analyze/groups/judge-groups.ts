@@ -1,4 +1,4 @@
-import type { Rule, SecurityGroup } from '../../inventory/inventory';
+import type { Resource, Rule } from '../../inventory/inventory';
 import { ANYWHERE } from '../../model/cidr';
 import { groupBy } from '../../model/collections';
 import { ALL_TRAFFIC } from '../../model/traffic';
@@ -25,7 +25,7 @@ export function judgeGroups(firewall: PlacedFirewall): Finding[] {
   const excess = judged.flatMap((each) => excessIn(firewall, each, possibleUses));
   const reported = new Set(excess.flatMap(({ cause }) => (cause.type === 'unexplainedRule' ? cause.rule : [])));
   const remedies = new Remedies(firewall);
-  const blockagesIfNarrowed = reported.size > 0 ? blockagesWithout(reported) : [];
+  const blockagesIfNarrowed = byGroup(reported.size > 0 ? blockagesWithout(reported) : []);
   // A load balancer's group that the files only add rules to lives elsewhere.
   const mustBeWhole = judged.filter(
     ({ group, parties, holders, isNamed }) =>
@@ -66,15 +66,22 @@ function missingIn(firewall: PlacedFirewall, blockage: Blockage, remedies: Remed
     );
 }
 
+function byGroup(blockages: readonly Blockage[]): Map<Resource, Blockage[]> {
+  const pairs = blockages.flatMap((blockage) => blockage.groups.map((group) => ({ group, blockage })));
+  return new Map(
+    [...groupBy(pairs, ({ group }) => group)].map(([group, own]) => [group, own.map(({ blockage }) => blockage)]),
+  );
+}
+
 function withDependents(
   firewall: PlacedFirewall,
   finding: Finding,
   remedies: Remedies,
-  blockages: readonly Blockage[],
+  blockages: ReadonlyMap<Resource, readonly Blockage[]>,
 ): Finding {
   const { cause, resources } = finding;
   if (cause.type !== 'unexplainedRule') return finding;
-  const dependents = remedies.dependentsOf(cause.rule, resources[0] as SecurityGroup, blockages);
+  const dependents = remedies.dependentsOf(cause.rule, blockages.get(resources[0]) ?? []);
   const balancers = cause.isOnBalancer ? [] : balancersThrough(firewall, cause.rule);
   return dependents || balancers.length > 0 ? { ...finding, cause: { ...cause, dependents, balancers } } : finding;
 }

@@ -1,5 +1,5 @@
 // The exact rules that would let a blocked flow pass, and the flows that a rule which is too wide carries.
-import type { Peer, Rule, SecurityGroup } from '../../inventory/inventory';
+import type { Peer, Rule } from '../../inventory/inventory';
 import { Name } from '../../inventory/inventory';
 import { groupBy, unique, uniqueBy } from '../../model/collections';
 import { overlap } from '../../model/spans';
@@ -7,7 +7,7 @@ import { ruleKey } from '../../model/traffic';
 import type { NewRule, UnexplainedRule } from '../finding';
 import { cidrsOf, intersect, type PacketSet, packetsOf, partOf } from '../packets';
 import { groupNamesOf } from '../placing/machine-kinds';
-import type { PlacedFirewall } from '../placing/placed-firewall';
+import { type PlacedFirewall, touches } from '../placing/placed-firewall';
 import type { Blockage } from './blocked';
 import { RuleExplainer } from './explain';
 import { Population } from './population';
@@ -52,18 +52,16 @@ export class Remedies {
       : [];
   }
 
-  /** `blockages` are those that there would be without any rule that is too wide. */
-  public dependentsOf(rule: Rule, group: SecurityGroup, blockages: readonly Blockage[]): UnexplainedRule['dependents'] {
+  /** `blockages` are those that there would be at the rule's group, without any rule that is too wide. */
+  public dependentsOf(rule: Rule, blockages: readonly Blockage[]): UnexplainedRule['dependents'] {
     const packets = packetsOf(rule.traffic);
     const carried = blockages.flatMap((blockage) => {
-      const { end, member, groups } = blockage;
+      const { end, member } = blockage;
+      if (end.direction !== rule.direction || !touches(end, packets)) return [];
       const sets = [...blockage.blocked, ...blockage.uncertain].filter((set) => overlap(set.packets, packets));
-      const isOwn = end.direction === rule.direction && sets.length > 0;
-      const reach = isOwn && reachOf(this.firewall, rule, end.far, member);
+      const reach = sets.length > 0 && reachOf(this.firewall, rule, end.far, member);
       const passing = reach ? sets.filter((set) => intersect(set, { packets, addresses: reach.addresses })) : [];
-      return passing.length > 0 && groups.includes(group)
-        ? { flow: end.flow, rules: this.rulesFor(blockage, passing) }
-        : [];
+      return passing.length > 0 ? { flow: end.flow, rules: this.rulesFor(blockage, passing) } : [];
     });
     if (carried.length === 0) return undefined;
     // Some of the rules must not pass for all that are needed.

@@ -1,5 +1,5 @@
 // VPCs, subnets and prefix lists, and which network ACL each subnet has.
-import { parseCidr } from '../../../model/cidr';
+import { ANYWHERE } from '../../../model/cidr';
 import { ALL_TRAFFIC, DIRECTIONS } from '../../../model/traffic';
 import { type Acl, type Inventory, Name, type Peer } from '../../inventory';
 import { addTags, nameIfAny, readName, readPeers } from '../fields';
@@ -19,7 +19,7 @@ import {
 } from './resource';
 import { doubtOf } from './rules';
 
-const ALL_IPV6: Peer = { kind: 'range', name: Name.of('::/0'), cidr: parseCidr('::/0')?.cidr };
+const ALL_IPV6: Peer = { kind: 'range', name: Name.of(ANYWHERE.ipv6.text), cidr: ANYWHERE.ipv6 };
 /** The number of a default ACL's entry for IPv4. That for IPv6 is the next. */
 const DEFAULT_ENTRY = 100;
 const ASSOCIATION = /^aws_network_acl_association$/;

@@ -1,0 +1,3 @@
+// The commands that read existing rules.
+export { check } from './check';
+export { init } from './init';
