@@ -1,8 +1,7 @@
 // Who has which security groups, as the files state it. machines.ts follows the references between carriers.
-import type { Field } from '../files/field';
 import type { Cidr } from '../model/cidr';
-import { HIGHEST_PORT, type Traffic, trafficKey } from '../model/traffic';
-import { Name, Resource } from './resource';
+import type { Traffic } from '../model/traffic';
+import { type Name, Resource } from './resource';
 import type { Uncertainty } from './uncertainty';
 
 /**
@@ -35,16 +34,6 @@ export interface Target {
   readonly keepsClientAddress: boolean;
   /** The balancer's own port for these connections. Absent if the files do not say. */
   readonly listenerPort?: number;
-}
-
-export function targetKey({ traffic, keepsClientAddress, listenerPort }: Target): string {
-  return `${trafficKey(traffic)} ${keepsClientAddress} ${listenerPort}`;
-}
-
-/** `port` is the listener's. One that is not resolved leaves the targets as they are. */
-export function behindListener<T extends Target | undefined>(port: Field, targets: readonly T[]): T[] {
-  const listenerPort = port.isSet && !(port.value instanceof Name) ? port.integer('port', 0, HIGHEST_PORT) : undefined;
-  return targets.map((target) => target && { ...target, listenerPort });
 }
 
 /** Something that has security groups, or that starts instances which do. */

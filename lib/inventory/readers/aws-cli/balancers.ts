@@ -2,27 +2,15 @@
 import type { Field } from '../../../files/field';
 import { groupBy } from '../../../model/collections';
 import { HIGHEST_PORT, trafficOf } from '../../../model/traffic';
-import { behindListener, type Carrier, type Target } from '../../carrier';
+import type { Carrier, Target } from '../../carrier';
 import { type Inventory, Name } from '../../inventory';
 import { nameIfAny } from '../fields';
+import { behindListener, TRANSPORTS } from '../targets';
 import { addressesIn, attachmentOf, describeCarrier, extend, factsOfInterface, namesIn } from './attachments';
 import { distinct, type Dumps, factsAt, idAt, requireAgreement } from './dumps';
 import type { OwnedInterface } from './interfaces';
 import { requireKeys } from './listings';
 
-/** A target group's protocol, and what carries it. */
-const TRANSPORTS = new Map(
-  Object.entries({
-    HTTP: ['tcp'],
-    HTTPS: ['tcp'],
-    TCP: ['tcp'],
-    TLS: ['tcp'],
-    UDP: ['udp'],
-    QUIC: ['udp'],
-    TCP_UDP: ['tcp', 'udp'],
-    TCP_QUIC: ['tcp', 'udp'],
-  }),
-);
 /** What the AWS Load Balancer Controller gives a target group whose targets each have a port of their own. */
 const PLACEHOLDER_PORT = 1;
 

@@ -2,29 +2,15 @@
 import type { Field } from '../../../files/field';
 import { groupBy, uniqueBy } from '../../../model/collections';
 import { HIGHEST_PORT, trafficOf } from '../../../model/traffic';
-import { behindListener, type Carrier, type Target, targetKey } from '../../carrier';
+import type { Carrier, Target } from '../../carrier';
 import type { Name } from '../../inventory';
 import { isUnresolved } from '../fields';
+import { behindListener, targetKey, TRANSPORTS } from '../targets';
 import { type CarrierReader, namesAt } from './carriers';
 import type { Declarations } from './declarations';
 import { dig, itemsOf, namesIn } from './properties';
 import { CLASSIC_BALANCER, ELB } from './resource-types';
 import type { Declared } from './stack';
-
-/** What each protocol of a target group is on the wire. */
-const PROTOCOLS = new Map(
-  Object.entries({
-    HTTP: ['tcp'],
-    HTTPS: ['tcp'],
-    TCP: ['tcp'],
-    TLS: ['tcp'],
-    UDP: ['udp'],
-    QUIC: ['udp'],
-    GENEVE: ['udp'],
-    TCP_UDP: ['tcp', 'udp'],
-    TCP_QUIC: ['tcp', 'udp'],
-  }),
-);
 
 /** Holds nothing in place of a target that the files do not settle. */
 type Targets = (Target | undefined)[];
@@ -105,7 +91,7 @@ function targetsOfGroup(props: Field): Targets {
   const protocol = String(dig(props, 'Protocol').value).toUpperCase();
   const keeps = keepsClientAddress(protocol, type, dig(props, 'TargetGroupAttributes'));
   const ports = [dig(props, 'Port'), ...itemsOf(dig(props, 'Targets.Port'))];
-  const protocols = PROTOCOLS.get(protocol);
+  const protocols = TRANSPORTS.get(protocol);
   if (!protocols || keeps === undefined) return [undefined];
   return protocols.flatMap((each) => ports.map((port) => targetAt(each, port, keeps)));
 }

@@ -2,9 +2,10 @@
 import type { Field } from '../../../files/field';
 import { groupBy, uniqueBy } from '../../../model/collections';
 import { HIGHEST_PORT, trafficOf } from '../../../model/traffic';
-import { behindListener, type Target, targetKey } from '../../carrier';
+import type { Target } from '../../carrier';
 import type { Name } from '../../inventory';
 import { isUnresolved } from '../fields';
+import { behindListener, targetKey } from '../targets';
 import { leavesOf, LISTENER, managed, namesAt, TARGET_GROUP, type TerraformResource, valuesAt } from './resource';
 
 const FORWARDS = ['default_action', 'action'].flatMap((key) => [
