@@ -140,6 +140,14 @@ test('outbound rules that are not resolved may take the default rule away', () =
   ]);
 });
 
+test("a type of AWS's that names a subnet only lives there, unless it names an ACL too", () => {
+  const network = { Data: resource('Subnet', { CidrBlock: '10.0.2.0/24' }), Acl: resource('NetworkAcl', {}) };
+  const withProps = (props: object) =>
+    checked([template(undefined, { ...network, It: resource('NewKindOfLink', props) })], PLACED, '--role db=Data');
+  expect(withProps({ SubnetId: ref('Data') })).toEqual([]);
+  expect(withProps({ SubnetId: ref('Data'), NetworkAclId: ref('Acl') })).toEqual(['unknown']);
+});
+
 describe('a rule', () => {
   test('with a property that is not known is no pass, nor is such a group', () => {
     expect(checked([template([{ ...QUERIES, CidrIP: '0.0.0.0/0' }])], PLACED)).toEqual(['unknown Db']);

@@ -299,7 +299,7 @@ describe('a load balancer', () => {
     expect(checked(behind(tcp(6443, '192.0.2.0/24'), Nlb), ALIKE, flags)).toEqual([]);
   });
 
-  test('that faces the internet is unknown if the files lack its group', () => {
+  test('that the files show is unknown if they lack its group', () => {
     const rule = { IpProtocol: 'tcp', FromPort: 6443, ToPort: 6443, SourceSecurityGroupId: 'sg-1' };
     const withScheme = (Scheme: string) =>
       checked(
@@ -308,7 +308,8 @@ describe('a load balancer', () => {
         '--role apiLoadBalancer=sg-1',
       );
     expect(withScheme('internet-facing')).toEqual(['unknown sg-1']);
-    expect(withScheme('internal')).toEqual([]);
+    expect(withScheme('internal')).toEqual(['unknown sg-1']);
+    expect(checked(oneGroup([rule]), ALIKE, '--role apiLoadBalancer=sg-1')).toEqual([]);
   });
 
   test('that is internal opens it only to what can be routed there', () => {

@@ -11,7 +11,7 @@ import { type Blockage, blockagesAt, findingsOfBlockage } from './blocked';
 import { excessIn } from './excess';
 import { Remedies } from './remedies';
 import { strangerFindings } from './strangers';
-import { type ClusterGroup, creatorOf, isPublicBalancer, rulesToExplain } from './unexplained';
+import { type ClusterGroup, creatorOf, isShownBalancer, rulesToExplain } from './unexplained';
 import { unresolvedGroupFindings, unresolvedGroupsOf, worldRulesOn } from './unresolved';
 
 /** The flows that the security groups block, and the rules that no flow needs. */
@@ -32,7 +32,7 @@ export function judgeGroups(firewall: PlacedFirewall): Finding[] {
       group.isDescribed ||
       !isNamed ||
       parties.some(({ isRole }) => isRole) ||
-      holders.some((kind) => isPublicBalancer(firewall, kind)),
+      holders.some((kind) => isShownBalancer(firewall, kind)),
   );
 
   return [

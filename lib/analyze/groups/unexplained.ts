@@ -40,12 +40,12 @@ export function rulesToExplain(firewall: PlacedFirewall): ClusterGroup[] {
       at ? population.groupCalled(name, at) : (firewall.inventory.groups.find(name) ?? []),
     );
   };
-  // A balancer's group that the files lack lives elsewhere, unless they show the balancer to face the internet.
+  // A balancer's group that the files lack lives elsewhere, unless they show the balancer.
   // One of a role's groups may hold anything.
   const isJudgedWhole = (kind: Occupant): boolean =>
     kind.isGuessed === true ||
     kind.parties.some((party) => owners.includes(party) && (party.isRole || kind.machines.length > 0)) ||
-    isPublicBalancer(firewall, kind);
+    isShownBalancer(firewall, kind);
   const observed = population.kinds.filter(isJudgedWhole).flatMap(groupsOf);
 
   const groups = unique([...owners.flatMap(judgedGroupsOf), ...observed]);
@@ -93,10 +93,10 @@ export function isLoadBalancer(firewall: PlacedFirewall, party: PlacedParty): bo
   );
 }
 
-/** One of the cluster's that the files show. Only its groups keep the internet from the roles. */
-export function isPublicBalancer(firewall: PlacedFirewall, { machines, parties }: Occupant): boolean {
+/** One of the cluster's that the files show. Its groups decide who reaches the roles through it. */
+export function isShownBalancer(firewall: PlacedFirewall, { machines, parties }: Occupant): boolean {
   return (
-    machines.some(({ carrier }) => carrier.kind === 'loadBalancer' && carrier.isInternetFacing !== false) &&
+    machines.some(({ carrier }) => carrier.kind === 'loadBalancer') &&
     parties.some((party) => isLoadBalancer(firewall, party))
   );
 }

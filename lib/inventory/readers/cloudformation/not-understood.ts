@@ -35,7 +35,9 @@ export function noteWhatIsNotUnderstood(declarations: Declarations): void {
       type === NESTED_STACK
         ? { kind: 'nestedStack', name: name.text }
         : { kind: 'notUnderstood', name: name.text, type };
-    note(gap, uses, declarations, (path) => onlyLivesThere(declared, path));
+    // What has an ACL too may give it to the subnet.
+    const hasAcl = uses.some(({ leaf }) => leaf instanceof Name && declarations.inventory.acls.find(leaf));
+    note(gap, uses, declarations, (path) => !hasAcl && onlyLivesThere(declared, path));
   }
 }
 
