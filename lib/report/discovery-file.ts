@@ -9,7 +9,7 @@ import { variableText } from '../model/firewall';
 import { oneLine } from '../model/plain-text';
 import { describeTraffic } from '../model/traffic';
 import { labelOfResource, reasonsOf } from './discovery-evidence';
-import { aboutOtherGroups, aboutUnseenPlugin, aboutWorldRules } from './discovery-text';
+import { aboutOtherGroups, aboutStandIn, aboutUnseenPlugin, aboutWorldRules } from './discovery-text';
 
 const HEAD = [
   '# Guessed by "cluster-firewall init". Each comment gives the evidence for the line below it.',
@@ -44,6 +44,7 @@ function linesOf(cluster: FoundCluster, writer: HostsWriter): string[] {
   ];
   return [
     ...entry('platform', platform),
+    ...aboutStandIn(cluster).map(comment),
     ...(version ? entry('version', version) : []),
     ...[...options].flatMap(([name, guess]) => entry(name, guess)),
     ...aboutUnseenPlugin(cluster).map(comment),

@@ -55,12 +55,22 @@ function linesOf(cluster: FoundCluster, inventory: Inventory): string[] {
   );
   return [
     line('platform', platform),
+    ...aboutStandIn(cluster),
     ...(version ? [line('version', version)] : []),
     ...[...options].map(([name, guess]) => line(name, guess)),
     ...aboutUnseenPlugin(cluster),
     ...[...parties].map(([name, { value, evidence }]) => line(name, { value: placesOf(value), evidence })),
     ...(flows.length > 0 ? [`extraFlows: ${listSome(flows)}. Evidence: a rule allows each.`] : []),
   ];
+}
+
+/** kubeadm's table stands in for every installer that has none. */
+export function aboutStandIn({ platform }: FoundCluster): string[] {
+  return platform.value === 'kubeadm'
+    ? [
+        'That is the table of upstream Kubernetes. An installer may need more ports, as kops does for nodes to join: read its manual before you narrow a rule between nodes.',
+      ]
+    : [];
 }
 
 export function aboutUnseenPlugin({ unseenPlugin }: FoundCluster): string[] {

@@ -7,7 +7,7 @@ import { unique } from '../model/collections';
 import { labelOf } from '../model/firewall';
 import { PATH_MTU } from '../model/icmp';
 import { listSome } from '../model/suggest';
-import { ANY, covers, describeTraffic } from '../model/traffic';
+import { ANY, covers, describeTraffic, isIcmp } from '../model/traffic';
 import { describeOptions, howToPlace } from './advice';
 import { inWords, labelOfResource, type Labels } from './labels';
 import { purposesOf, ruleText } from './phrases';
@@ -68,7 +68,12 @@ export function narrowing(finding: Finding, cause: UnexplainedRule, labels: Labe
       ]
     : [`Narrow the rule to ${whose}, or remove it if nobody needs it.`];
   const mayBeBalanced = isOnBalancer || exposedBy(finding).some(({ isOftenBalanced }) => isOftenBalanced);
-  if (mayBeBalanced && dependents?.rulesToAdd.some(({ peer }) => peer.kind === 'group'))
+  const mayCarryNodes = dependents
+    ? dependents.rulesToAdd.some(({ peer }) => peer.kind === 'group')
+    : isOnBalancer && exposedBy(finding).length > 0;
+  if (covers(rule.traffic, PATH_MTU[rule.peer.cidr?.family ?? 'ipv4']) && isIcmp(rule.traffic))
+    steps.push('Keep allowing path MTU discovery, which AWS recommends.');
+  if (mayBeBalanced && mayCarryNodes)
     steps.push(
       'Through an internet-facing balancer, instances arrive from their public or NAT addresses, and its health checks from its subnets. If they come that way, allow those too.',
     );
@@ -119,9 +124,10 @@ function keeping(finding: Finding, cause: UnexplainedRule, labels: Labels): stri
       : 'Replies to outbound traffic, or path MTU discovery, depend on the rule.';
   // The exact rules would lack the pod network.
   if (mayCarryUnknownPlugin(finding, cause)) return [need];
+  const end = cause.balancers?.length ? "narrow this one to the load balancer's subnets" : 'remove this one';
   return [
     need,
-    rules.length > 0 ? `First add ${list}, and only then remove this one.` : 'Narrow it to them, and do not remove it.',
+    rules.length > 0 ? `First add ${list}, and only then ${end}.` : 'Narrow it to them, and do not remove it.',
   ];
 }
 

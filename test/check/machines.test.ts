@@ -338,7 +338,7 @@ describe('a load balancer', () => {
       const excessWith = (port: number) => checked(files(port), ALIKE, flags).filter((line) => /^excess/.test(line));
       expect(excessWith(443)).toEqual([]);
       expect(excessWith(6443)).toEqual(['excess Lb ingress tcp 443 0.0.0.0/0']);
-      expect(reportOf(files(6443), ALIKE, flags)).toContain('Anyone reaches the Kubernetes API on servers through');
+      expect(reportOf(files(6443), ALIKE, flags)).toMatch(/Anyone reaches the Kubernetes API on servers through.*NAT/);
     }
   });
 
@@ -471,4 +471,10 @@ test('the rules that EKS gives its own group are not reported while only the con
     ).filter((line) => line.startsWith('excess Cluster.'));
   expect(excessWith([ref('Nodes')])).toEqual([]);
   expect(excessWith([ref('Nodes'), own])).toHaveLength(1);
+});
+
+test("a role's further group that only rules name may have any rules", () => {
+  const Made = { Type: 'Custom::Group', Properties: { ServiceToken: 'arn' } };
+  const files = oneGroup([tcp(6443, 'Made')], { Made });
+  expect(checked(files, '--platform k3s --role server=Nodes,Made --role agent=Nodes,Made')).toEqual(['unknown Made']);
 });

@@ -188,6 +188,17 @@ describe('check', () => {
     ]);
   });
 
+  test('does not put an instance in every subnet that it may be in', () => {
+    const subnet = (cidr_block: string) => ({ cidr_block });
+    const network = {
+      'aws_subnet.s[0]': subnet('10.0.1.0/24'),
+      'aws_subnet.s[1]': subnet('10.0.2.0/24'),
+      'aws_instance.i': { vpc_security_group_ids: after(A), subnet_id: after('aws_subnet.s', 'var.mode') },
+    };
+    const plan = shop(network, [tcp(5432, { to_port: 5433, cidr_blocks: ['10.0.1.0/24'] })]);
+    expect(findingsOf([plan], PLACED).map(({ kind }) => kind)).toEqual(['unknown']);
+  });
+
   test("advises the state, and no other file, for an instance's groups that cannot be told", () => {
     const groups = { vpc_security_group_ids: after(B) };
     const eni = { network_interface_id: after('aws_instance.i.primary_network_interface_id') };

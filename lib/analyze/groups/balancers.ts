@@ -107,7 +107,7 @@ function allowedByRange(
     ?.filter(({ keepsClientAddress }) => !keepsClientAddress)
     .map(({ traffic }) => traffic);
   const mayAllowIt = (rule: Rule): boolean => {
-    const isSaid = reported.has(rule) && (!hidden || !addresses || allowsTheWorld(firewall.inventory, rule));
+    const isSaid = reported.has(rule) && (!hidden || allowsTheWorld(firewall.inventory, rule));
     return !isSaid && mayHold(firewall, rule, addresses);
   };
   return judged.flatMap(({ group, parties, holders, rules }) =>

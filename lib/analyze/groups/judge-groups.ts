@@ -81,7 +81,7 @@ function withDependents(
 ): Finding {
   const { cause, resources } = finding;
   if (cause.type !== 'unexplainedRule') return finding;
-  const dependents = remedies.dependentsOf(cause.rule, blockages.get(resources[0]) ?? []);
+  const dependents = remedies.dependentsOf(cause.rule, resources[0], blockages.get(resources[0]) ?? []);
   const balancers = cause.isOnBalancer ? [] : balancersThrough(firewall, cause.rule);
   return dependents || balancers.length > 0 ? { ...finding, cause: { ...cause, dependents, balancers } } : finding;
 }

@@ -1,5 +1,5 @@
 // The exact rules that would let a blocked flow pass, and the flows that a rule which is too wide carries.
-import type { Peer, Rule } from '../../inventory/inventory';
+import type { Peer, Resource, Rule } from '../../inventory/inventory';
 import { Name } from '../../inventory/inventory';
 import { groupBy, unique, uniqueBy } from '../../model/collections';
 import { overlap } from '../../model/spans';
@@ -9,7 +9,7 @@ import { cidrsOf, intersect, type PacketSet, packetsOf, partOf } from '../packet
 import { groupNamesOf } from '../placing/machine-kinds';
 import { type PlacedFirewall, touches } from '../placing/placed-firewall';
 import type { Blockage } from './blocked';
-import { RuleExplainer } from './explain';
+import { type RuleContent, RuleExplainer } from './explain';
 import { Population } from './population';
 import { reachOf } from './reach';
 
@@ -53,7 +53,7 @@ export class Remedies {
   }
 
   /** `blockages` are those that there would be at the rule's group, without any rule that is too wide. */
-  public dependentsOf(rule: Rule, blockages: readonly Blockage[]): UnexplainedRule['dependents'] {
+  public dependentsOf(rule: Rule, group: Resource, blockages: readonly Blockage[]): UnexplainedRule['dependents'] {
     const packets = packetsOf(rule.traffic);
     const carried = blockages.flatMap((blockage) => {
       const { end, member } = blockage;
@@ -66,6 +66,9 @@ export class Remedies {
     if (carried.length === 0) return undefined;
     // Some of the rules must not pass for all that are needed.
     const rules = carried.every((each) => each.rules.length > 0) ? carried.flatMap((each) => each.rules) : [];
+    // A listener that leads elsewhere than its flow does is at fault, and the same rule again would mend nothing.
+    const keyOf = ({ direction, traffic, peer }: RuleContent): string => ruleKey(direction, traffic, peer.name.key);
+    if (rules.some((each) => keyOf(each) === keyOf(rule) && each.on === group)) return undefined;
     return { flows: unique(carried.map(({ flow }) => flow)), rulesToAdd: uniqueBy(rules, keyOfNewRule) };
   }
 

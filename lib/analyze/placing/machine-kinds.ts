@@ -1,5 +1,5 @@
 // Which parties a machine is, by the security groups that it has.
-import type { Inventory, Name } from '../../inventory/inventory';
+import type { Inventory, Name, Peer } from '../../inventory/inventory';
 import { canBeRole, type Machine, machinesOf } from '../../inventory/machines';
 import type { Cluster } from '../../model/cluster';
 import { groupBy, unique, uniqueBy } from '../../model/collections';
@@ -28,6 +28,8 @@ interface GroupSet {
   readonly names: readonly Name[];
   readonly signature: string;
 }
+
+const GROUP_PEERS = new WeakMap<Inventory, ReadonlySet<string>>();
 
 export function sortMachines(claims: readonly Claim[], inventory: Inventory): SortedMachines {
   const sets = claims.flatMap((claim) =>
@@ -78,7 +80,18 @@ export function sortMachines(claims: readonly Claim[], inventory: Inventory): So
 export function groupNamesOf({ names }: Member, inventory: Inventory): Name[] {
   const isCarried = ({ key }: Name): boolean =>
     machinesOf(inventory).some(({ groups }) => groups.some((group) => group.key === key));
-  return names.filter((name) => name.key.startsWith('sg-') || inventory.groups.find(name) || isCarried(name));
+  const isSourceGroup = (name: Name): boolean => !name.isResolved && groupPeersOf(inventory).has(name.key);
+  return names.filter(
+    (name) => name.key.startsWith('sg-') || inventory.groups.find(name) || isCarried(name) || isSourceGroup(name),
+  );
+}
+
+function groupPeersOf(inventory: Inventory): ReadonlySet<string> {
+  const peers = (): Peer[] => inventory.groups.all.flatMap(({ rules }) => rules.map(({ peer }) => peer));
+  const keys =
+    GROUP_PEERS.get(inventory) ?? new Set(peers().flatMap(({ kind, name }) => (kind === 'group' ? name.key : [])));
+  GROUP_PEERS.set(inventory, keys);
+  return keys;
 }
 
 export function signatureOf(names: readonly Name[]): string {

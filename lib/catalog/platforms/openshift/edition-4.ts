@@ -43,7 +43,11 @@ const LISTENERS =
 
 const ALL = among(MACHINES);
 const API = { ports: [KUBERNETES_API], purpose: 'Kubernetes API' };
-export const MACHINE_CONFIG = { ports: [Ports.tcp(22623)], purpose: 'Machines fetch their configuration', isPrivate: true };
+export const MACHINE_CONFIG = {
+  ports: [Ports.tcp(22623)],
+  purpose: 'Machines fetch their configuration',
+  isPrivate: true,
+};
 
 const TEMPLATE_IS_NARROWER: Erratum = {
   note: "The installer's CloudFormation template allows less than the table does here. We follow the table.",

@@ -84,7 +84,7 @@ export class CarrierReader {
     if (groups.length === 0) return;
     const { primary } = this.describe(resource, 'service');
     primary.groups.push(...groups.map((group) => this.names.find(group)));
-    primary.subnets.push(...namesIn(SUBNET.heldIn).flatMap(choicesOf));
+    primary.subnets.push(...namesIn(SUBNET.heldIn).map(onlyChoiceOf));
   }
 
   private readCarrier(resource: TerraformResource, kind: CarrierKind): Carrier {
@@ -147,7 +147,7 @@ export class CarrierReader {
   }
 
   private fill(attachment: Attachment, block: Field): void {
-    attachment.subnets.push(...uniqueBy(namesAt(block, ...SUBNETS).flatMap(choicesOf), ({ key }) => key));
+    attachment.subnets.push(...uniqueBy(namesAt(block, ...SUBNETS).map(onlyChoiceOf), ({ key }) => key));
     // A state has an instance's groups both by ID and by name.
     const ids = namesAt(block, 'vpc_security_group_ids', 'security_group_ids');
     const groups = ids.length > 0 ? ids : namesAt(block, 'security_groups', 'security_group_names');
@@ -183,7 +183,8 @@ export class CarrierReader {
   }
 }
 
-/** An attachment's subnets say only that it is in one of them. */
-function choicesOf(subnet: Name): Name[] {
-  return (subnet instanceof Untraced && subnet.choices) || [subnet];
+/** Of several that it may be none is taken, or a rule for the right one would seem to block the others. */
+function onlyChoiceOf(subnet: Name): Name {
+  const choices = subnet instanceof Untraced ? subnet.choices : undefined;
+  return choices?.length === 1 ? choices[0] : subnet;
 }

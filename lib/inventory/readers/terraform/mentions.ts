@@ -45,11 +45,9 @@ export function flagWhatIsNotUnderstood(
     const isRead = [...READ, READ_TOO, RULE_TYPES, ATTACHMENT_TYPES].some((types) => types.test(type));
     const isIdle = SHELLS.test(type) && expressions !== undefined && !provisioners;
     const isUnderstood = isRead || isIdle || isHarmless(type, isData) || carrierKindOf(type) !== undefined;
-    // Code can do anything with an ID. What only lives in a subnet leaves its ACL alone.
+    // Code can do anything with an ID.
     const isChosen = (key: string): boolean =>
-      isUnderstood
-        ? !isData && !isIdle && GIVEN_TO_CODE.test(key)
-        : !LABELS.test(key) && !(type.startsWith('aws_') && SUBNET.heldIn.test(key));
+      isUnderstood ? !isData && !isIdle && GIVEN_TO_CODE.test(key) : !LABELS.test(key);
     const chosen = attributes.members().filter(({ key }) => isChosen(String(key)));
     const inAttributes = expressions?.inAttributes(resource, isChosen);
     const names = [
