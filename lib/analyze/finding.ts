@@ -172,6 +172,8 @@ export interface UnexplainedRule {
   readonly balancers?: readonly Carrier[];
   /** Set if the user did not name the rule's group: these have it beside a party's groups. */
   readonly carriedBy?: readonly Carrier[];
+  /** Set if only these have the rule's group, and not all of the party's instances. */
+  readonly onlyOn?: readonly Carrier[];
   /** Set if the rule is on a load balancer's group, and so opens the way to `services` behind it. */
   readonly isOnBalancer?: boolean;
   /** Why the finding is `unknown`, if not for the rule's own uncertainty or an unresolved peer. */

@@ -15,7 +15,7 @@ const FLOW_LOOKUPS = new WeakMap<PlacedParty, FlowLookup>();
 
 /** What only the judge of security groups knows of a rule. */
 export type RuleDetails = Pick<Finding, 'isOpenToWorld'> &
-  Pick<UnexplainedRule, 'unwantedParties' | 'unwantedCarriers' | 'carriedBy' | 'isOnBalancer' | 'doubt'> &
+  Pick<UnexplainedRule, 'unwantedParties' | 'unwantedCarriers' | 'carriedBy' | 'onlyOn' | 'isOnBalancer' | 'doubt'> &
   Partial<Pick<UnexplainedRule, 'services' | 'candidate'>>;
 
 /** Makes the findings for the rules of one security group or ACL. */

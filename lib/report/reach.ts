@@ -88,7 +88,8 @@ function targetOf(finding: Finding): string | undefined {
 
 /** A further group opens only the instances that have it, which may be a bastion among the nodes. */
 function onlyCarriersOf({ cause }: Finding): string {
-  const carriers = cause.type === 'unexplainedRule' && !cause.isOnBalancer ? (cause.carriedBy ?? []) : [];
+  const carriers =
+    cause.type === 'unexplainedRule' && !cause.isOnBalancer ? (cause.carriedBy ?? cause.onlyOn ?? []) : [];
   return listSome(carriers.map((carrier) => labelOfResource(carrier)));
 }
 

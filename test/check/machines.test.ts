@@ -443,6 +443,9 @@ test('a further group opens the instances that have it, and not the whole role',
     Bastion: instance(['Nodes', 'Ssh']),
   };
   expect(reportOf(oneGroup([], resources), ALIKE)).toContain('Anyone reaches SSH on Bastion.');
+  const hosts = [{ group: 'Nodes' }, { group: ['Nodes', 'Ssh'] }];
+  const file = fileOf({ formatVersion: 1, clusters: { c: { platform: 'k3s', server: hosts, agent: hosts } } });
+  expect(reportOf(oneGroup([], resources), `--firewall ${file}`)).toContain('Anyone reaches SSH on Bastion.');
 });
 
 test.each([

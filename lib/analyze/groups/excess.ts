@@ -22,6 +22,7 @@ export function excessIn(
   const findings = new UnexplainedRules(firewall, group, parties);
   const carriers = holders.flatMap(({ machines }) => machines.map(({ carrier }) => carrier));
   const carriedBy = isNamed || carriers.length === 0 ? undefined : carriers;
+  const isOnSome = carriers.length > 0 && parties.some(({ machines }) => machines.length > carriers.length);
   const isInternal = holders.every(
     ({ machines }) => machines.length > 0 && machines.every(({ carrier }) => carrier.isInternetFacing === false),
   );
@@ -54,6 +55,7 @@ export function excessIn(
       unwantedParties: unwantedParties.length > 0 ? unwantedParties : undefined,
       unwantedCarriers: unwantedCarriers.length > 0 ? unwantedCarriers : undefined,
       carriedBy,
+      onlyOn: isOnSome ? carriers : undefined,
       isOnBalancer,
       doubt,
       ...(moved.length > 0 && { services: moved.map(({ service }) => service), candidate: undefined }),
