@@ -481,3 +481,10 @@ test("a role's further group that only rules name may have any rules", () => {
   const files = oneGroup([tcp(6443, 'Made')], { Made });
   expect(checked(files, '--platform k3s --role server=Nodes,Made --role agent=Nodes,Made')).toEqual(['unknown Made']);
 });
+
+test("a role's instances in another account are not judged", () => {
+  const agent = [{ group: 'Nodes' }, { peerGroup: 'sg-0a1b', account: '111122223333' }];
+  const file = fileOf({ formatVersion: 1, clusters: { c: { platform: 'k3s', server: { group: 'Nodes' }, agent } } });
+  const rules = [tcp(6443, 'Nodes'), ...AMONG_NODES].map((rule) => ({ ...rule, SourceSecurityGroupId: 'sg-0a1b' }));
+  expect(checked(oneGroup(rules), `--firewall ${file}`)).toEqual([]);
+});

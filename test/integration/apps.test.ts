@@ -20,6 +20,8 @@ const pick = <T>(items: T[], seed: number): T | undefined => items[seed % items.
 const hasRoomAbove = ({ protocol, to }: Rule | Entry) => ['tcp', 'udp', 6, 17].includes(protocol) && to! < 65535;
 /** Only the groups of roles and of load balancers can have an excess. */
 const isJudged = (group: string) => !/^(efs|endpoints)/i.test(group);
+/** The Rancher examples put both of these groups on the same instances. */
+const machineOf = (group: string) => group.replace(/etcd$/, 'controlPlane');
 const entriesOf = ({ acls }: Output) => acls.flatMap((acl) => acl.entries.map((entry) => [acl, entry] as const));
 
 /** The kinds of finding that the folder gives while the stack's template is this one. */
@@ -41,9 +43,10 @@ describe.each(EXAMPLE_APPS)('the $name examples', ({ synthAll }) => {
     );
   });
 
-  test('are clean, without a warning', () => {
+  test('are clean, with only a note that the all-in-one nodes have every role', () => {
     expect(outputs).toHaveLength(14);
-    expect(reportOf([outputs[0].folder!])).toMatchObject({ findings: [], messages: '', status: 0 });
+    const messages = expect.stringMatching(/^warning: allInOne\S+ .* count as one kind of instance\.\n$/);
+    expect(reportOf([outputs[0].folder!])).toMatchObject({ findings: [], messages, status: 0 });
   });
 
   test('have each rule found that is removed, added or widened', () => {
@@ -57,8 +60,9 @@ describe.each(EXAMPLE_APPS)('the $name examples', ({ synthAll }) => {
       const isAlone = (rule: Rule) =>
         !without(output.rules, rule).some(
           (other) =>
-            ['group', 'direction'].every((key) => other[key] === rule[key]) &&
-            [rule.peer, '0.0.0.0/0'].includes(other.peer) &&
+            other.direction === rule.direction &&
+            machineOf(other.group) === machineOf(rule.group) &&
+            [machineOf(rule.peer), '0.0.0.0/0'].includes(machineOf(other.peer)) &&
             (other.protocol === '-1' ||
               (other.protocol === rule.protocol && other.from! <= rule.to! + 1 && rule.from! <= other.to!)),
         );

@@ -44,7 +44,9 @@ export function rulesToExplain(firewall: PlacedFirewall): ClusterGroup[] {
   // One of a role's groups may hold anything.
   const isJudgedWhole = (kind: Occupant): boolean =>
     kind.isGuessed === true ||
-    kind.parties.some((party) => owners.includes(party) && (party.isRole || kind.machines.length > 0)) ||
+    kind.parties.some(
+      (party) => owners.includes(party) && (kind.machines.length > 0 || (party.isRole && hasGroupOf(kind, party))),
+    ) ||
     isShownBalancer(firewall, kind);
   const observed = population.kinds.filter(isJudgedWhole).flatMap(groupsOf);
 
@@ -75,6 +77,12 @@ export function rulesToExplain(firewall: PlacedFirewall): ClusterGroup[] {
       : group.rules.filter((rule) => rule.direction === 'in' || !(isInboundOnly || isOpenAnyway(rule)));
     return { group, parties, holders, isNamed: named.length > 0, rules };
   });
+}
+
+/** A role's instances that are given by a peer group alone belong to somebody else. */
+function hasGroupOf({ names }: Occupant, party: PlacedParty): boolean {
+  const keys = new Set(names.map(({ key }) => key));
+  return judgedGroupsOf(party).some(({ name }) => keys.has(name.key));
 }
 
 /** The role for which a construct created the group. Its stand-in is the first of the role's groups. */
