@@ -1,5 +1,5 @@
 // Follows each page as a reader would, with the tarballs. docs/testing.md says how a block is read.
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as library from 'cluster-firewall';
 import { CDK, PACKAGES, tarballOf } from '../../scripts/packages/list';
@@ -100,5 +100,11 @@ describe('the samples of', () => {
     saveAndCompile(pages.flatMap(samplesOf), project);
   });
 
-  test.each(pages)('%s', (page) => run(samplesOf(page), project));
+  test.each(pages)('%s', (page) => {
+    // The command reads this file unasked, so only the page that gives it may have it.
+    const own = samplesOf(page).find(({ file }) => file === 'firewall.yaml');
+    if (own) writeFileSync(join(project, 'firewall.yaml'), own.code);
+    else rmSync(join(project, 'firewall.yaml'), { force: true });
+    run(samplesOf(page), project);
+  });
 });
