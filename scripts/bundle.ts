@@ -20,6 +20,11 @@ export function bundle(folder: string, entries: readonly string[], options: Buil
 
 /** No error of the command shows a line of its code, and V8 loads less text sooner. */
 export function bundleCommand(folder: string): void {
-  const options = { external: ['./audit-commands', './table-commands'], minifyWhitespace: true, minifySyntax: true };
-  bundle(folder, ['cli/main', 'cli/audit-commands', 'cli/table-commands'], options);
+  const parts = ['audit-commands', 'table-commands', 'render'];
+  const options = { external: parts.map((part) => `./${part}`), minifyWhitespace: true, minifySyntax: true };
+  bundle(
+    folder,
+    ['main', ...parts].map((part) => `cli/${part}`),
+    options,
+  );
 }

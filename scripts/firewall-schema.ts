@@ -113,7 +113,7 @@ function hostsSchema(): Schema {
     anyOf: [
       described('A range, a name from hosts, CLUSTER.ROLE, a $name, anywhere, anywhere-ipv6 or none.', TEXT),
       { type: 'array', items: HOSTS },
-      record({ group: texts }, 'group'),
+      record({ group: texts, allowAllOutbound: BOOLEAN }, 'group'),
       record({ peerGroup: TEXT, account: { type: ['string', 'integer'] } }, 'peerGroup'),
       record({ prefixList: TEXT, maxEntries: integer(1, most), cidrs: oneOrList(TEXT, 0) }, 'prefixList', 'maxEntries'),
       record({ subnet: TEXT, cidr: texts, ipv6Cidr: texts }, 'subnet'),

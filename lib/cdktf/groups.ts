@@ -1,4 +1,5 @@
 import type { GroupSpec } from '../model/cluster';
+import { groupNamePrefix } from '../model/description';
 import type { WritableGroup } from '../model/host-set';
 import type { SecurityGroup, TerraformProvider } from './framework';
 import { asLiteral, literalTags } from './tokens';
@@ -12,7 +13,7 @@ export function adoptGroup(group: SecurityGroup, spec: GroupSpec): WritableGroup
   group.tags = { ...literalTags(spec.tags) };
   if (spec.name === undefined) {
     // An attached group cannot be destroyed, so its replacement has to come first, under another name.
-    group.namePrefix = `cluster-firewall-${spec.role}-`;
+    group.namePrefix = groupNamePrefix(spec.role);
     group.lifecycle = { createBeforeDestroy: true };
   } else group.name = asLiteral(spec.name);
   return { ...presentGroup(group), outbound: spec.allowAllOutbound ? 'open' : 'closed' };

@@ -8,17 +8,21 @@ export interface Outcome {
   readonly status?: number;
 }
 
-/** One command's words. Every flag takes a value. */
+/** One command's words. Each of `flags` takes a value, and none of `switches` does. */
 export class Arguments<Flag extends string> {
   public readonly words: readonly string[];
-  private readonly values: Partial<Record<string, string[]>>;
+  private readonly values: Partial<Record<string, unknown>>;
 
   public constructor(
     public readonly command: string,
     args: readonly string[],
     flags: readonly Flag[],
+    switches: readonly Flag[] = [],
   ) {
-    const options = Object.fromEntries(flags.map((flag) => [flag, { type: 'string', multiple: true } as const]));
+    const names = [...flags, ...switches];
+    const options = Object.fromEntries(
+      names.map((flag) => [flag, { type: switches.includes(flag) ? 'boolean' : 'string', multiple: true } as const]),
+    );
     try {
       ({ values: this.values, positionals: this.words } = parseArgs({
         args: [...args],
@@ -27,12 +31,16 @@ export class Arguments<Flag extends string> {
       }));
     } catch (error) {
       const [problem] = (error as Error).message.split(/\.\s/);
-      fail('bad-argument', command, `${problem}. It takes ${flags.map((flag) => `--${flag}`).join(', ')}. See --help.`);
+      fail('bad-argument', command, `${problem}. It takes ${names.map((flag) => `--${flag}`).join(', ')}. See --help.`);
     }
   }
 
   public all(flag: Flag): readonly string[] {
-    return this.values[flag] ?? [];
+    return (this.values[flag] as string[] | undefined) ?? [];
+  }
+
+  public has(flag: Flag): boolean {
+    return this.values[flag] !== undefined;
   }
 
   public optional(flag: Flag): string | undefined {
@@ -60,7 +68,7 @@ export class Arguments<Flag extends string> {
 
   /** For a flag that does not go with the others. */
   public refuse(flag: Flag, reason: string): void {
-    if (this.all(flag).length > 0) fail('bad-argument', `--${flag}`, `${reason}. Remove it.`);
+    if (this.has(flag)) fail('bad-argument', `--${flag}`, `${reason}. Remove it.`);
   }
 
   /** The values of `--flag name=value`, by name. */

@@ -1,7 +1,7 @@
 // The flags by which each command is told its firewall.
 import type { Field } from '../files/field';
 import type { FirewallFile } from '../firewall/file/open';
-import { firewallOfFlags, platformForRoles } from '../firewall/flags';
+import { type ClusterFlags, firewallOfFlags, platformForRoles } from '../firewall/flags';
 import { isListOption } from '../firewall/inputs';
 import { A_PLATFORM, readPlatformName } from '../firewall/platform-name';
 import { fail } from '../model/errors';
@@ -18,6 +18,14 @@ export function firewallOfPlatform(
   word: string,
   ...roleHints: (readonly (string | undefined)[])[]
 ): Firewall {
+  return firewallOfFlags(clusterFlagsOf(args, word, roleHints));
+}
+
+export function clusterFlagsOf(
+  args: FirewallArguments,
+  word: string,
+  roleHints: readonly (readonly (string | undefined)[])[] = [],
+): ClusterFlags {
   if (args.all('firewall').length > 0)
     fail(
       'bad-argument',
@@ -26,11 +34,7 @@ export function firewallOfPlatform(
     );
   const roles = new Map([...args.pairs('role')].map(([name, values]) => [name, splitList(`--role ${name}`, values)]));
   const platform = platformForRoles(readPlatformName(args.command, word), [...roles.keys()], ...roleHints);
-  return firewallOfFlags({
-    platform,
-    settings: args.settings('set', (name) => isListOption(platform.platform, name)),
-    roles,
-  });
+  return { platform, settings: args.settings('set', (name) => isListOption(platform.platform, name)), roles };
 }
 
 /** For a command that is given no platform. `platformWay` says how it would take one. */

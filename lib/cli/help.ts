@@ -4,6 +4,7 @@ export const HELP = `Usage:
   cluster-firewall check FILE|FOLDER... [FIREWALL] [--fail-on KIND] [--format text|json|sarif]
   cluster-firewall init FILE|FOLDER... [--platform PLATFORM [--set ...] [--role ...]] > firewall.yaml
   cluster-firewall ports [PLATFORM [--set ...] | --firewall FILE] [--port N] [--format table|markdown|csv|json|mermaid]
+  cluster-firewall render terraform|cloudformation [FIREWALL] --out FOLDER [--check]
   cluster-firewall render firewalld|nftables [FIREWALL] --for ROLE [--trust CIDR]
   cluster-firewall render network-policy --platform acm --for hub|spokes [--namespace NAME]
 
@@ -24,6 +25,8 @@ With neither, check finds the clusters by their tags, names and ports. init prin
   --parameter NAME=VALUE  Gives a value to a template's parameter, a Terraform variable or a firewall file's $NAME
   --fail-on KIND          The mildest finding that gives exit 1: world, missing, excess, unknown (default) or never
   --port N                Lists only the flows that use this port
+  --out FOLDER            Where to write the module or template.yaml. Other files there are left alone
+  --check                 Writes nothing, and exits with 1 if the folder is out of date
   --for ROLE              With a firewall file: CLUSTER.ROLE, or ROLE if only one cluster has it
   --trust CIDR            Allows all traffic from a range, such as that of the pods
 

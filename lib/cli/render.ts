@@ -6,6 +6,7 @@ import { readPlatformName } from '../firewall/platform-name';
 import { fail, quote } from '../model/errors';
 import { Arguments, choose, type Outcome } from './arguments';
 import { HOST_FLAGS, renderFirewalldScript, renderNftablesRuleset } from './render-host';
+import { renderCloudFormation, renderTerraform, STACK_SWITCHES, TERRAFORM_FLAGS } from './render-stack';
 
 const POLICY_FLAGS = ['platform', 'for', 'namespace'] as const;
 const NAMESPACE = /^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/;
@@ -14,10 +15,13 @@ const TARGETS: Record<string, (words: readonly string[]) => Outcome> = {
   firewalld: renderFirewalldScript,
   nftables: renderNftablesRuleset,
   'network-policy': renderPolicy,
+  terraform: renderTerraform,
+  cloudformation: renderCloudFormation,
 };
 
 export function render(words: readonly string[]): Outcome {
-  const args = new Arguments('render', words, [...new Set([...HOST_FLAGS, ...POLICY_FLAGS])]);
+  const flags = [...new Set([...TERRAFORM_FLAGS, ...HOST_FLAGS, ...POLICY_FLAGS])];
+  const args = new Arguments('render', words, flags, STACK_SWITCHES);
   return choose('render', args.subject(`one of: ${Object.keys(TARGETS).join(', ')}`), TARGETS)(words);
 }
 

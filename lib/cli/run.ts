@@ -5,6 +5,7 @@ import { oneLine } from '../model/plain-text';
 import { type Paint, PLAIN } from '../report/colour';
 import type { Outcome } from './arguments';
 import type * as Audit from './audit-commands';
+import type * as Render from './render';
 import type * as Tables from './table-commands';
 
 export interface Result {
@@ -19,12 +20,16 @@ const COMMANDS = new Map<string, (words: readonly string[], paint: Paint) => Out
   ['check', (words, paint) => loadAudit().check(words, paint)],
   ['init', (words) => loadAudit().init(words)],
   ['ports', (words) => loadTables().ports(words)],
-  ['render', (words) => loadTables().render(words)],
+  ['render', (words) => loadRender().render(words)],
 ]);
 
-// Each half is built into a file of its own, so that a command loads only the code that it needs.
+// Each part is built into a file of its own, so that a command loads only the code that it needs.
 function loadTables(): typeof Tables {
   return require('./table-commands') as typeof Tables;
+}
+
+function loadRender(): typeof Render {
+  return require('./render') as typeof Render;
 }
 
 function loadAudit(): typeof Audit {

@@ -1,4 +1,3 @@
 // The commands that need only the vendors' tables.
 export { HELP } from './help';
 export { ports } from './ports';
-export { render } from './render';

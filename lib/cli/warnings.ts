@@ -6,6 +6,7 @@ import { listSome } from '../model/suggest';
 import type { Warning } from '../model/warnings';
 import { planStack } from '../plan/plan';
 import { NO_APP } from '../plan/no-app';
+import type { PlannedWarning } from '../plan/types';
 import type { LoadedFirewall } from './firewall-files';
 
 const FLAG_ADVICE: Partial<Record<Warning['id'], string>> = {
@@ -34,10 +35,19 @@ export function writtenByHand({ firewall, stacks }: LoadedFirewall): Cluster[] {
 
 /** Plans the clusters as one stack, and gives all its warnings. */
 export function plannedWarningsOf(clusters: readonly Cluster[]): string[] {
+  return describeWarnings(inWordsOfFile(clusters, () => planStack(clusters, NO_APP)).warnings);
+}
+
+export function describeWarnings(warnings: readonly PlannedWarning[]): string[] {
+  return warnings.map((warning) => describe(warning.cluster, warning));
+}
+
+/** Runs a step that plans the clusters, and gives its error the file and line. */
+export function inWordsOfFile<T>(clusters: readonly Cluster[], step: () => T): T {
   try {
-    return planStack(clusters, NO_APP).warnings.map((warning) => describe(warning.cluster, warning));
+    return step();
   } catch (error) {
-    throw new Error(inFileWords(clusters, (error as Error).message), { cause: error });
+    throw new Error(withOrigin(clusters, (error as Error).message), { cause: error });
   }
 }
 
@@ -47,7 +57,7 @@ function describe({ notation, path }: Cluster, { id, text }: Warning): string {
 }
 
 /** The planner's errors start with a cluster's path and perhaps a party. A file has a line for each. */
-function inFileWords(clusters: readonly Cluster[], message: string): string {
+function withOrigin(clusters: readonly Cluster[], message: string): string {
   const starts = clusters.flatMap(({ path, origin, parties }): [string, Origin][] => [
     ...parties.map((party): [string, Origin] => [`${path}: ${party.name}: `, party.origin]),
     [`${path}: `, origin],

@@ -9,6 +9,7 @@ import { suggest } from '../model/suggest';
 import { chooseEditions } from './edition';
 import { isListOption, optionsIn, partiesIn, propsOfInputs } from './inputs';
 import { LOOKS_LIKE_A_RANGE, NOBODY, parseOptionValue, parsePortRange, parseWords, textSyntax } from './notation';
+import { GROUP_ID } from './place-reader';
 import type { NamedPlatform } from './platform-name';
 import { readCluster } from './read-cluster';
 
@@ -18,12 +19,15 @@ export interface ClusterFlags {
   readonly settings: ReadonlyMap<string, string>;
   /** The words of each `--role`, by party. */
   readonly roles?: ReadonlyMap<string, readonly string[]>;
+  /** Whether the flags describe all of the cluster, as an entry of a firewall file does. Rules can then be written. */
+  readonly isWhole?: boolean;
 }
 
 /** What `--set` takes beside the platform's options. */
 const COMMON_SETTINGS = ['version', 'upgradeFrom', 'ephemeralPorts'];
 
-export function firewallOfFlags({ platform: named, settings, roles = new Map() }: ClusterFlags): Firewall {
+export function firewallOfFlags(flags: ClusterFlags): Firewall {
+  const { platform: named, settings, roles = new Map<string, readonly string[]>(), isWhole } = flags;
   const { name, platform } = named;
   if (named.version !== undefined && settings.has('version'))
     fail('bad-version', name, 'the version is given twice. Keep one.');
@@ -49,16 +53,18 @@ export function firewallOfFlags({ platform: named, settings, roles = new Map() }
   const options = Object.fromEntries(
     typedOptions.map(([key, text]) => [key, isListOption(platform, key) ? parseWords(text) : parseOptionValue(text)]),
   );
-  const parties = Object.fromEntries([...roles].map(([key, words]) => [key, hostsOf(words)]));
+  const parties = Object.fromEntries(
+    [...roles].map(([key, words]) => [key, isWhole ? writableHostsOf(key, words) : hostsOf(words)]),
+  );
   const props = {
     ...versions,
     ...propsOfInputs(platform, options, parties),
     ephemeralPorts: parsePortRange(origin.at('ephemeralPorts'), settings.get('ephemeralPorts')),
   };
-  return {
-    clusters: [readCluster(platform, props, { path: name, origin, syntax: textSyntax('flags') })],
-    acceptances: [],
-  };
+  // The name goes into resource IDs, which must not depend on where a matrix file is.
+  const path = isWhole && PLATFORMS[name] !== platform ? platform.name : name;
+  const syntax = textSyntax(isWhole ? 'file' : 'flags');
+  return { clusters: [readCluster(platform, props, { path, origin, syntax })], acceptances: [] };
 }
 
 /**
@@ -89,6 +95,17 @@ function hostsOf(words: readonly string[]): HostSet {
     { kind: 'lookup', lookup },
   ];
   return HostSet._of(given.length > 0 ? places : []);
+}
+
+/** With no files to look in, a name could be anything, so only ranges and IDs of groups count. */
+function writableHostsOf(party: string, words: readonly string[]): HostSet {
+  const placeOf = (text: string): Place => {
+    if (LOOKS_LIKE_A_RANGE.test(text)) return { kind: 'range', range: { text } };
+    if (GROUP_ID.pattern.test(text)) return { kind: 'group', group: { id: () => text, outbound: 'unknown' } };
+    const wayOut = 'For subnets, prefix lists, names and variables, write a firewall file.';
+    return fail('bad-hosts', `--role ${party}`, `${quote(text)} is not a range or a security group's ID. ${wayOut}`);
+  };
+  return HostSet._of(words.filter((word) => word !== NOBODY).map(placeOf));
 }
 
 function originOfFlags(platformName: string, roles: ReadonlyMap<string, unknown>): Origin {

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { isMapping } from '../files/field';
 import { parseCidr } from '../model/cidr';
 import { groupBy, uniqueBy } from '../model/collections';
-import type { AppStack, TemplateReference } from '../model/firewall';
+import { alphanumericName, type AppStack, type TemplateReference } from '../model/firewall';
 import { type Inventory, Name, unresolvedName, type ValueScope } from './inventory';
 
 /** Text, or a resource or an unresolved value of the inventory. */
@@ -60,11 +60,14 @@ export class VariableResolver {
     const given = this.parameters.get(name);
     if (given !== undefined) return given.split(',').map((item) => item.trim());
     const { scopes, groups, subnets, vpcs, others } = this.inventory;
-    const declaring = scopes.filter(({ variableNames }) => variableNames.includes(name));
+    const isDeclared = scopes.some(({ variableNames }) => variableNames.includes(name));
+    // CloudFormation has no _ in names, so "render cloudformation" makes $vpc_id the parameter VpcId.
+    const spelling = isDeclared ? name : alphanumericName(name);
+    const declaring = scopes.filter(({ variableNames }) => variableNames.includes(spelling));
     const resources = [...groups.all, ...subnets.all, ...vpcs.all].map((resource) => resource.name);
     const candidates =
       declaring.length > 0
-        ? declaring.map((scope) => scope.valueOfVariable(name)).filter((value) => !isMapping(value))
+        ? declaring.map((scope) => scope.valueOfVariable(spelling)).filter((value) => !isMapping(value))
         : [...resources, ...others.values()].filter(({ text }) => text === name || text === `var.${name}`);
     const distinct = uniqueBy(candidates, (value) => JSON.stringify(value));
     return distinct.length === 1 ? distinct[0] : undefined;

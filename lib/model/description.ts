@@ -20,7 +20,15 @@ export function ruleDescription(purpose: string): string {
   return fitted.trim().slice(0, LONGEST_TEXT).trimEnd();
 }
 
+/** The purpose of the rules that `allowAllOutbound` adds. */
+export const OPEN_OUTBOUND = 'All outbound traffic';
+
 export const GROUP_MARK = ' (cluster-firewall)';
+
+/** Of a group in Terraform. Changing it replaces the deployed group. */
+export function groupNamePrefix(role: string): string {
+  return `cluster-firewall-${role}-`;
+}
 
 /** Changing a description replaces the deployed group, so this text never changes and contains no version or path. */
 export function groupDescription(platformName: string, role: string): string {

@@ -39,6 +39,7 @@ export const ERROR_IDS = [
   'undecided',
   'unknown-party',
   'unreadable-file',
+  'unwritable-file',
   'unwritable-group',
   'wrong-vpc',
 ] as const;

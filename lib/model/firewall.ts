@@ -71,6 +71,12 @@ export function variableIn(text: string): string | undefined {
   return /^\$\{(.+)\}$/s.exec(text)?.[1];
 }
 
+/** A variable's name as CloudFormation can have it: `vpc_id` becomes `VpcId`, and `office` stays. */
+export function alphanumericName(name: string): string {
+  if (/^[A-Za-z\d]+$/.test(name)) return name;
+  return (name.match(/[A-Za-z\d]+/g) ?? []).map((word) => word[0].toUpperCase() + word.slice(1)).join('');
+}
+
 /** `App.template.json` has `App.firewall.json`, and `cdk.tf.json` has `cdk.firewall.json`. */
 export function firewallFileBeside(template: string): string {
   return template.replace(/(\.(template\.json|tf\.json|tf))?$/, '.firewall.json');

@@ -35,6 +35,15 @@ export interface GroupRule {
   /** Absent if the flow's purpose has no character that EC2 accepts. */
   readonly description?: string;
   readonly tags: Tags;
+  readonly reasons: readonly RuleReason[];
+}
+
+/** A flow that needs a rule. */
+export interface RuleReason {
+  readonly requestedBy: { readonly cluster: Cluster };
+  /** The party that the rule's peer belongs to, or the prop that asks for the rule. */
+  readonly partyName: string;
+  readonly purpose: string;
 }
 
 export interface GroupPlan {
@@ -60,6 +69,14 @@ export interface AclEntry {
   readonly range: Range;
 }
 
+/** Packets that an ACL has to allow. Entries are merged from these. */
+export interface AclReason {
+  readonly traffic: Traffic;
+  readonly range: Range;
+  /** Absent for replies. */
+  readonly purpose?: string;
+}
+
 export interface AclPlan {
   /** The unique part of the ACL's resource ID. It depends only on the subnet. */
   readonly idWord: string;
@@ -68,6 +85,7 @@ export interface AclPlan {
   /** The paths of the constructs that have a role in the subnet. */
   readonly users: readonly string[];
   readonly entries: readonly AclEntry[];
+  readonly reasons: Readonly<Record<Direction, readonly AclReason[]>>;
   readonly tags: Tags;
 }
 

@@ -3,9 +3,9 @@ import type { FileValue } from '../../files/file-value';
 import type { Family } from '../../model/cidr';
 import { unique } from '../../model/collections';
 import { fail } from '../../model/errors';
-import type { Place, RangeText } from '../../model/host-set';
+import type { Place, RangeText, WritableGroup } from '../../model/host-set';
 import { parseTyped } from '../notation';
-import { refuseUnknownKeys } from '../values';
+import { readBoolean, refuseUnknownKeys } from '../values';
 import type { Variables } from './variables';
 
 interface HostForm {
@@ -16,14 +16,14 @@ interface HostForm {
 
 const FORMS: Readonly<Record<string, HostForm>> = {
   group: {
-    otherKeys: [],
+    otherKeys: ['allowAllOutbound'],
     read(form, variables) {
       const [name, ...companions] = form
         .at('group')
         .items()
         .flatMap((item) => variables.texts(item));
       if (name === undefined) fail('bad-hosts', form.at('group'), "it is empty. Give a security group's ID or name.");
-      return [{ kind: 'group', group: { id: () => name, path: name, outbound: 'unknown', companions } }];
+      return [{ kind: 'group', group: { id: () => name, path: name, ...outboundOf(form), companions } }];
     },
   },
   peerGroup: {
@@ -91,6 +91,13 @@ function refuseForm(form: FileValue): never {
     form,
     `this does not say where any hosts are. Give a range, or one of these keys: ${names.join(', ')}.`,
   );
+}
+
+function outboundOf(form: FileValue): Pick<WritableGroup, 'outbound' | 'allowsAllIpv6'> {
+  const value = form.at('allowAllOutbound');
+  if (!value.isSet) return { outbound: 'unknown' };
+  const isOpen = readBoolean(value, parseTyped(value.value), true);
+  return { outbound: isOpen ? 'open' : 'closed', allowsAllIpv6: isOpen };
 }
 
 function rangesAt(value: FileValue, variables: Variables, family?: Family): RangeText[] {

@@ -1,6 +1,7 @@
 import { needsOfFlow, needsOfOpenOutbound, needsOfPathMtu } from '../../model/acl-needs';
 import { ANYWHERE, type Family } from '../../model/cidr';
 import { unique } from '../../model/collections';
+import { OPEN_OUTBOUND } from '../../model/description';
 import { isInsideSubnet } from '../../model/lives-in';
 import { type Direction, type Traffic } from '../../model/traffic';
 import type { AclSubnet } from './subnets';
@@ -8,11 +9,13 @@ import { type UnnumberedEntry, mergeEntries } from './merge';
 import type { PartyAddresses } from '../addresses';
 import { isWorld, knownRange } from '../identity';
 import { type ResolvedCluster, type ResolvedFlow, type ResolvedParty, trafficWith } from '../resolve';
+import type { AclPlan, AclReason } from '../types';
 
 /** The entries that the stack's constructs need in one subnet's network ACL. */
 export interface AclDraft extends AclSubnet {
   /** The entries, merged but not yet numbered. */
   readonly entries: Readonly<Record<Direction, readonly UnnumberedEntry[]>>;
+  readonly reasons: AclPlan['reasons'];
   /** The parties with machines in the subnet. */
   readonly partiesInSubnet: ReadonlySet<ResolvedParty>;
   /** The parties at the other ends of their flows. */
@@ -28,7 +31,7 @@ export interface OpenReply {
   readonly party?: string;
 }
 
-interface AclNeeds extends Record<Direction, UnnumberedEntry[]> {
+interface AclNeeds extends Record<Direction, AclReason[]> {
   readonly remoteParties: Set<ResolvedParty>;
   readonly openReplies: OpenReply[];
 }
@@ -59,6 +62,7 @@ export function draftAcl(
   return {
     ...aclSubnet,
     entries: { in: needed('in'), out: needed('out') },
+    reasons: { in: needs.in, out: needs.out },
     partiesInSubnet,
     remoteParties,
     openReplies,
@@ -78,7 +82,7 @@ function allowFlow(
   for (const range of addresses.rangesOf(remote)) {
     for (const need of needsOfFlow(trafficWith(flow, range, resolved), direction, settings)) {
       const { traffic } = need;
-      into[need.direction].push({ traffic, range });
+      into[need.direction].push({ traffic, range, purpose: need.isReply ? undefined : flow.declared.purpose });
       if (need.isReply && need.direction === 'in' && isWorld(range))
         into.openReplies.push({ traffic, requestedBy: resolved, party: remote.declared.name });
     }
@@ -90,7 +94,9 @@ function allowOpenOutbound(into: AclNeeds, resolved: ResolvedCluster): void {
   if (!allowAllOutbound) return;
   for (const { direction, traffic, isReply } of needsOfOpenOutbound(ephemeralPorts)) {
     if (isReply) into.openReplies.push({ traffic, requestedBy: resolved });
-    for (const family of resolved.families) into[direction].push({ traffic, range: knownRange(ANYWHERE[family]) });
+    const purpose = isReply ? undefined : OPEN_OUTBOUND;
+    for (const family of resolved.families)
+      into[direction].push({ traffic, range: knownRange(ANYWHERE[family]), purpose });
   }
 }
 
@@ -98,6 +104,7 @@ function allowPathMtu(into: AclNeeds): void {
   const families = [...into.in, ...into.out].map(({ range }) => range.kind);
   for (const family of unique<Family>(['ipv4', ...families])) {
     const range = knownRange(ANYWHERE[family]);
-    for (const { direction, traffic } of needsOfPathMtu(family)) into[direction].push({ traffic, range });
+    for (const { direction, traffic } of needsOfPathMtu(family))
+      into[direction].push({ traffic, range, purpose: 'Path MTU discovery' });
   }
 }

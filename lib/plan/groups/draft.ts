@@ -1,5 +1,6 @@
 import { ANYWHERE } from '../../model/cidr';
 import { groupBy, unique } from '../../model/collections';
+import { OPEN_OUTBOUND } from '../../model/description';
 import { inFamily } from '../../model/icmp';
 import { type Direction, ALL_TRAFFIC, type Traffic } from '../../model/traffic';
 import type { PartyAddresses } from '../addresses';
@@ -120,7 +121,7 @@ function addAllowAll(draft: GroupDraft): void {
     direction: 'out',
     traffic: ALL_TRAFFIC,
     peers: unique(draft.users.flatMap((resolved) => resolved.families)).map((family) => knownRange(ANYWHERE[family])),
-    purpose: 'All outbound traffic',
+    purpose: OPEN_OUTBOUND,
     requestedBy: draft.creator,
     partyName: 'allowAllOutbound',
     isAllowAll: true,

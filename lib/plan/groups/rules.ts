@@ -32,7 +32,8 @@ function ruleOf(hash: string, equal: readonly RequestedRule[]): GroupRule {
   const { direction, traffic } = equal[0].request;
   const ports = unique([traffic.fromPort, traffic.toPort].filter((port) => port !== undefined && port >= 0));
   const protocol = traffic.protocol === ALL_TRAFFIC.protocol ? 'all' : traffic.protocol;
-  const [purpose] = equal.map(({ request }) => request.purpose).sort();
+  const reasons = equal.map(({ request }) => request);
+  const [purpose] = reasons.map((reason) => reason.purpose).sort();
   const withOwner = equal.filter(({ peer }) => peer.kind === 'group' && peer.ownerAccount !== undefined);
   return {
     idWords: [direction, `${protocol}${ports.join('to')}`, `x${hash}`],
@@ -40,6 +41,7 @@ function ruleOf(hash: string, equal: readonly RequestedRule[]): GroupRule {
     traffic,
     peer: (withOwner.at(-1) ?? equal[0]).peer,
     description: ruleDescription(purpose) || undefined,
-    tags: tagsOf(unique(equal.map(({ request }) => request.requestedBy))),
+    tags: tagsOf(unique(reasons.map(({ requestedBy }) => requestedBy))),
+    reasons,
   };
 }

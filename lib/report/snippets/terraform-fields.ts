@@ -1,15 +1,8 @@
 // The AWS provider's four ways to write a rule, and Terraform's two syntaxes.
 import type { NewRule } from '../../analyze/finding';
+import { type Attributes, Expression, type Value, withoutTemplates } from '../../files/hcl';
 import { hasPorts, isIcmp, protocolNumber } from '../../model/traffic';
 import { descriptionOf, isIpv6 } from './snippet';
-
-export class Expression {
-  public constructor(public readonly code: string) {}
-}
-
-export type Value = string | number | boolean | Expression | readonly Value[];
-/** Those that are not set are left out, except in an inline block in JSON, which must have them all. */
-export type Attributes = Readonly<Record<string, Value | undefined>>;
 
 /** Of `aws_vpc_security_group_ingress_rule` and its twin. */
 export function newStyleRule(rule: NewRule, owner: Value, far: Value): Attributes {
@@ -69,27 +62,15 @@ export function aclEntry(rule: NewRule, far: Value, owner?: Value): Attributes {
   };
 }
 
-/** As `terraform fmt` would have it. */
-export function hclBlock(head: string, attributes: Attributes): string[] {
-  const given = Object.entries(attributes).filter((entry): entry is [string, Value] => entry[1] !== undefined);
-  const width = Math.max(...given.map(([key]) => key.length));
-  return [`${head} {`, ...given.map(([key, value]) => `  ${key.padEnd(width)} = ${hclValue(value)}`), '}'];
-}
-
+/** What is not set is left out, except in an inline block, which must have every attribute: give `null` for that. */
 export function jsonAttributes(attributes: Attributes, unset?: null): object {
   return Object.fromEntries(
     Object.entries(attributes).map(([key, value]) => [key, value === undefined ? unset : jsonValue(value)]),
   );
 }
 
-function hclValue(value: Value): string {
-  if (value instanceof Expression) return value.code;
-  return typeof value === 'object' ? `[${value.map(hclValue).join(', ')}]` : JSON.stringify(jsonValue(value));
-}
-
 function jsonValue(value: Value): unknown {
   if (value instanceof Expression) return `\${${value.code}}`;
   if (typeof value === 'object') return value.map(jsonValue);
-  // In both syntaxes, these would start an expression or a directive.
-  return typeof value === 'string' ? value.replace(/([$%])\{/g, '$1$1{') : value;
+  return typeof value === 'string' ? withoutTemplates(value) : value;
 }

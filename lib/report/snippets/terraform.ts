@@ -1,19 +1,11 @@
 // The rules to add, as HCL for a plan or a state, and as JSON for a configuration in that syntax.
 import type { NewRule } from '../../analyze/finding';
 import type { Field } from '../../files/field';
+import { type Attributes, Expression, hclBlock, type Value } from '../../files/hcl';
 import { type Inventory, type Name, type Resource, type Rule, RuleHolder } from '../../inventory/inventory';
 import { formatOf } from '../../inventory/read-inventory';
 import { claim, indented, jsonLine, placeholderNote, placeholderOf, type Snippet, wordsOf } from './snippet';
-import {
-  aclEntry,
-  type Attributes,
-  Expression,
-  hclBlock,
-  jsonAttributes,
-  newStyleRule,
-  oldStyleRule,
-  type Value,
-} from './terraform-fields';
+import { aclEntry, jsonAttributes, newStyleRule, oldStyleRule } from './terraform-fields';
 import { type Address, moduleAt, parseAddress, referenceFrom } from './terraform-references';
 
 const BLOCKS = { in: 'ingress', out: 'egress' } as const;

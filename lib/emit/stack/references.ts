@@ -1,0 +1,103 @@
+// What each ID and range of a plan is: plain text, a group that is rendered too, or an input of the module or template.
+import { type Cluster, isKnown, type Party } from '../../model/cluster';
+import { byText, groupBy, unique } from '../../model/collections';
+import { fail, quote } from '../../model/errors';
+import { fullPartyName, variableIn } from '../../model/firewall';
+import { listSome } from '../../model/suggest';
+import type { RulePeer } from '../../plan/types';
+import type { GroupOutline, Outline } from './outline';
+
+export type ValueKind = RulePeer['kind'] | 'vpc' | 'subnet' | 'account';
+
+/** A Terraform variable or a CloudFormation parameter. */
+export interface Input {
+  /** As the plan has it. */
+  readonly text: string;
+  /** A variable's name without its `$`, or what the file calls a group whose ID it does not give. */
+  readonly name: string;
+  readonly isVariable: boolean;
+  readonly kind: ValueKind;
+  readonly description: string;
+  /** The first cluster that has it, for messages. */
+  readonly cluster: Cluster;
+}
+
+export type Reference =
+  | { readonly to: 'text'; readonly text: string }
+  | { readonly to: 'newGroup'; readonly group: GroupOutline }
+  | { readonly to: 'input'; readonly input: Input };
+
+const KIND_WORDS: Record<ValueKind, string> = {
+  ipv4: 'an IPv4 CIDR',
+  ipv6: 'an IPv6 CIDR',
+  group: 'the ID of a security group',
+  prefixList: 'the ID of a prefix list',
+  vpc: 'the ID of the VPC',
+  subnet: 'the ID of a subnet',
+  account: 'the ID of the AWS account that has a security group',
+};
+
+interface Mention {
+  readonly text: string | undefined;
+  readonly cluster: Cluster;
+  readonly by: string;
+}
+
+export class References {
+  private readonly newGroups: ReadonlyMap<string, GroupOutline>;
+  private readonly mentions: ReadonlyMap<string | undefined, readonly Mention[]>;
+  private readonly used = new Map<string, Input>();
+
+  public constructor({ clusters, groups }: Outline) {
+    this.newGroups = new Map(groups.filter(({ spec }) => spec).map((group) => [group.plan.id.text, group]));
+    const mentions = clusters.flatMap(({ cluster }): Mention[] => [
+      { text: cluster.vpcId, cluster, by: cluster.path },
+      ...cluster.parties.flatMap((party) =>
+        textsOf(party).map((text) => ({ text, cluster, by: fullPartyName(cluster.path, party.name) })),
+      ),
+    ]);
+    this.mentions = groupBy(mentions, ({ text }) => text);
+  }
+
+  /** Those that `to` has given so far. An input that nothing uses is not declared. */
+  public get inputs(): Input[] {
+    return [...this.used.values()].sort(byText(({ name }) => name));
+  }
+
+  public to(text: string, kind: ValueKind): Reference {
+    const group = this.newGroups.get(text);
+    if (group && kind === 'group') return { to: 'newGroup', group };
+    const variable = variableIn(text);
+    // EC2 lets no group's name start with sg-.
+    if (variable === undefined && (kind !== 'group' || text.startsWith('sg-'))) return { to: 'text', text };
+
+    const input = this.used.get(text) ?? this.inputOf(text, variable, kind);
+    this.used.set(text, input);
+    const earlierKind = group ? 'group' : input.kind;
+    if (earlierKind !== kind) {
+      const kinds = `${KIND_WORDS[earlierKind]} and as ${KIND_WORDS[kind]}`;
+      fail('bad-hosts', input.cluster.path, `${quote(`$${variable}`)} is used as ${kinds}. Give each its own name.`);
+    }
+    return { to: 'input', input };
+  }
+
+  private inputOf(text: string, variable: string | undefined, kind: ValueKind): Input {
+    const withoutVpc = kind === 'vpc' ? (this.mentions.get(undefined) ?? []) : [];
+    const mentions = this.mentions.get(text) ?? withoutVpc;
+    const what = variable === undefined ? `the ID of the security group ${text}` : KIND_WORDS[kind];
+    const description = `${what[0].toUpperCase()}${what.slice(1)}, for ${listSome(unique(mentions.map(({ by }) => by)))}.`;
+    const [{ cluster }] = mentions;
+    return { text, name: variable ?? text, isVariable: variable !== undefined, kind, description, cluster };
+  }
+}
+
+/** All that may be an input. */
+function textsOf({ groups, peerGroups, prefixLists, subnets, ranges }: Party): string[] {
+  const allRanges = [...prefixLists, ...subnets].flatMap((each) => each.ranges).concat(ranges);
+  return [
+    ...[...groups, ...peerGroups].map(({ id }) => id()),
+    ...peerGroups.flatMap(({ ownerAccount }) => ownerAccount ?? []),
+    ...[...prefixLists, ...subnets].map(({ id }) => id),
+    ...allRanges.filter((range) => !isKnown(range)).map(({ text }) => text),
+  ];
+}

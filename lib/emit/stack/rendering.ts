@@ -1,0 +1,40 @@
+import type { Cluster } from '../../model/cluster';
+import { describeTraffic } from '../../model/traffic';
+import { planStack } from '../../plan/plan';
+import type { AppQueries, GroupRule, PlannedWarning } from '../../plan/types';
+import { inFile } from './comments';
+import { Names, type Spelling } from './names';
+import { type GroupOutline, type Outline, outlineOf } from './outline';
+import { References } from './references';
+
+/** What `render terraform` or `render cloudformation` writes. */
+export interface RenderedFiles {
+  /** Each file's text, by its name. */
+  readonly files: ReadonlyMap<string, string>;
+  readonly stack: Stack;
+  readonly warnings: readonly PlannedWarning[];
+}
+
+/** The plan of a firewall file, ready to be written in one language. */
+export interface Stack {
+  readonly outline: Outline;
+  readonly references: References;
+  readonly names: Names;
+  readonly warnings: readonly PlannedWarning[];
+}
+
+export function stackOf(clusters: readonly Cluster[], app: AppQueries, spelling: Spelling): Stack {
+  const plan = planStack(clusters, app);
+  const outline = outlineOf(clusters, plan);
+  const references = new References(outline);
+  return { outline, references, names: new Names(references, spelling), warnings: plan.warnings };
+}
+
+/** For the error that two things have one name. */
+export function describeRule({ parties }: GroupOutline, { direction, traffic, peer }: GroupRule): string {
+  return `the rule of ${parties[0]} for ${describeTraffic(traffic)} ${direction === 'in' ? 'from' : 'to'} ${inFile(peer.text)}`;
+}
+
+export function fileText(lines: readonly string[]): string {
+  return `${lines.join('\n')}\n`;
+}
