@@ -6,7 +6,7 @@ import type { AclEntry, AclPlan, GroupRule, Tags } from '../../plan/types';
 import { aboutAcl, aboutEntry, aboutGroup, aboutRule, inFile } from '../stack/comments';
 import type { ClusterOutline, GroupOutline } from '../stack/outline';
 import type { ValueKind } from '../stack/references';
-import { describeRule, type Stack } from '../stack/rendering';
+import { describeRule, sortedTags, type Stack } from '../stack/rendering';
 import { NO_TRAFFIC } from './outbound';
 import { Intrinsic } from './yaml';
 
@@ -140,6 +140,6 @@ function entryFields(stack: Stack, aclId: string, { direction, ruleNumber, traff
 }
 
 function tagList(tags: Tags): object[] | undefined {
-  const list = Object.entries(tags).map(([Key, Value]) => ({ Key, Value }));
+  const list = sortedTags(tags).map(([Key, Value]) => ({ Key, Value }));
   return list.length > 0 ? list : undefined;
 }

@@ -1,4 +1,5 @@
 // The names of rendered resources and inputs. A new name replaces a deployed resource, so none of this may ever change.
+import type { Cluster } from '../../model/cluster';
 import { fail, quote } from '../../model/errors';
 import { alphanumericName } from '../../model/firewall';
 import { ALL_TRAFFIC, ANY, hasPorts, isIcmp, portRangeOf, type Traffic } from '../../model/traffic';
@@ -15,21 +16,17 @@ export interface Spelling {
 
 /** Two of these and a port range have to fit a logical ID's 255 characters. */
 const LONGEST_LABEL = 80;
-/** The parts of a Terraform address that a reader can do without. */
-const ADDRESS_NOISE = /\b(aws_\w+|module|data|var)\.|\.id$/g;
+/** The parts of a Terraform address that a reader can do without. A module's name stays, even if it is `data`. */
+const ADDRESS_NOISE = /(?<=^|\.)(?:module\.([^.]+\.)|(?:aws_\w+|data|var)\.)|\.id$/g;
 
 export const TERRAFORM_SPELLING: Spelling = {
   join: terraformName,
   ofInput: ({ name, isVariable }) =>
-    terraformName(isVariable ? [name.replace(/^var\./, '')] : [name.replace(ADDRESS_NOISE, ''), 'group_id']),
+    terraformName(isVariable ? inAscii([name.replace(/^var\./, '')]) : [...inAscii([withoutNoise(name)]), 'group_id']),
 };
 
 export const CLOUDFORMATION_SPELLING: Spelling = {
-  // An x keeps 10.1.10.0 and 10.11.0.0 apart.
-  join: (words) =>
-    words
-      .map((word) => (/^\d|::|:.*\/\d+$/.test(word) ? word.replace(/[^A-Za-z\d]/g, 'x') : alphanumericName(`_${word}`)))
-      .join(''),
+  join: (words) => words.map(wordOfLogicalId).join(''),
   ofInput: ({ name }) => alphanumericName(name),
 };
 
@@ -56,12 +53,18 @@ export class Names {
     return this.spelling.join([...this.labelOf(subnetId.text, 'subnet'), ...suffix]);
   }
 
+  /** `prod_tags`. */
+  public ofCluster({ path }: Cluster, ...suffix: string[]): string {
+    return this.spelling.join([...inAscii([path]), ...suffix]);
+  }
+
   /** Gives the name to `holder`, which says what that is in the firewall file's words. */
   public claim(name: string, holder: string, clusterPath: string): string {
     const other = this.holders.get(name);
     if (other !== undefined) {
       const problem = `${holder} and ${other} would both be called ${quote(name)}.`;
-      const wayOut = 'Rename a cluster or a variable, so that the two differ in more than punctuation.';
+      const wayOut =
+        'Rename a cluster or a variable, so that the two differ in more than punctuation, case or accents.';
       fail('duplicate-name', clusterPath, `${problem} ${wayOut}`);
     }
     this.holders.set(name, holder);
@@ -75,7 +78,7 @@ export class Names {
   }
 
   private labelOf(text: string, kind: RulePeer['kind'] | 'subnet'): string[] {
-    const words = wordsOfReference(this.references.to(text, kind));
+    const words = inAscii(wordsOfReference(this.references.to(text, kind)));
     const whole = words.join(' ');
     return whole.length <= LONGEST_LABEL ? words : [whole.slice(0, LONGEST_LABEL), fingerprint(whole)];
   }
@@ -84,14 +87,33 @@ export class Names {
 function terraformName(words: readonly string[]): string {
   return words
     .join('_')
-    .replace(/\["?(.*?)"?\]/g, '_$1')
+    .replace(/\["?([^[\]]*?)"?\]/g, '_$1')
     .replace(/[^\w-]/g, '_')
     .replace(/^[\d-]/, '_$&');
 }
 
+function wordOfLogicalId(word: string): string {
+  if (/^\d+-\d+$/.test(word)) return word.replace('-', 'to');
+  // An x keeps 10.1.10.0 and 10.11.0.0 apart.
+  return /^[\da-f.:]+\/\d+$/.test(word) ? word.replace(/\W/g, 'x') : alphanumericName(`_${word}`);
+}
+
+/** Accents are dropped. Other letters that neither language takes leave a hash, so that such names stay apart. */
+function inAscii(words: readonly string[]): string[] {
+  return words.flatMap((word) => {
+    const plain = word.normalize('NFD').replace(/[\u0300-\u036f]/g, '');
+    const ascii = plain.replace(/[^ -~]/g, '');
+    return ascii === plain ? [plain] : [ascii, fingerprint(plain)].filter(Boolean);
+  });
+}
+
+function withoutNoise(address: string): string {
+  return address.replace(ADDRESS_NOISE, '$1');
+}
+
 function wordsOfReference(reference: Reference): string[] {
   if (reference.to === 'text') return [reference.text];
-  if (reference.to === 'input') return [reference.input.name.replace(ADDRESS_NOISE, '')];
+  if (reference.to === 'input') return [withoutNoise(reference.input.name)];
   return [reference.group.cluster.path, reference.group.spec?.role ?? ''];
 }
 

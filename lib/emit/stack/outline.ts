@@ -30,6 +30,13 @@ export interface GroupOutline {
   readonly rules: readonly GroupRule[];
 }
 
+const EXTRA_FLOW_END = /(?<=^extraFlows)\[.*/;
+
+/** `prod.agent`. An extra flow's ends go without its index, so that a new flow changes no line about the others. */
+export function partyLabel({ path }: Cluster, partyName: string): string {
+  return fullPartyName(path, partyName.replace(EXTRA_FLOW_END, ''));
+}
+
 export function outlineOf(unsorted: readonly Cluster[], plan: StackPlan): Outline {
   const sorted = [...unsorted].sort(byText(({ path }) => path));
   const plans = new Map(plan.groups.map((group) => [group.id.key, group]));
@@ -43,13 +50,16 @@ export function outlineOf(unsorted: readonly Cluster[], plan: StackPlan): Outlin
       return {
         plan: group,
         cluster: home.cluster,
-        parties: unique([home, ...ofGroup].map(({ cluster, party }) => fullPartyName(cluster.path, party.name))),
+        parties: unique([home, ...ofGroup].map(({ cluster, party }) => partyLabel(cluster, party.name))),
         spec: creation?.party.newGroup,
         rules: [...group.rules, ...group.allowAll].sort(inReadingOrder),
-        position: home.cluster.parties.indexOf(home.party),
+        position: EXTRA_FLOW_END.test(home.party.name)
+          ? Number.MAX_SAFE_INTEGER
+          : home.cluster.parties.indexOf(home.party),
       };
     })
     .filter(({ spec, rules }) => spec ?? rules.length > 0)
+    .sort(byText(({ plan: { id } }) => id.key))
     .sort((a, b) => a.position - b.position);
   if (groups.length + plan.acls.length === 0) {
     const problem = 'there is nothing to render, because no party has a security group.';

@@ -2,10 +2,11 @@
 import { type Cluster, isKnown, type Party } from '../../model/cluster';
 import { byText, groupBy, unique } from '../../model/collections';
 import { fail, quote } from '../../model/errors';
-import { fullPartyName, variableIn } from '../../model/firewall';
+import { variableIn } from '../../model/firewall';
 import { listSome } from '../../model/suggest';
+import { NO_APP } from '../../plan/no-app';
 import type { RulePeer } from '../../plan/types';
-import type { GroupOutline, Outline } from './outline';
+import { type GroupOutline, type Outline, partyLabel } from './outline';
 
 export type ValueKind = RulePeer['kind'] | 'vpc' | 'subnet' | 'account';
 
@@ -37,6 +38,11 @@ const KIND_WORDS: Record<ValueKind, string> = {
   account: 'the ID of the AWS account that has a security group',
 };
 
+/** Any other text is a group's name. EC2 lets no name start with sg-. */
+const GROUP_ID = /^sg-[\w-]+$/;
+
+const [DEFAULT_VPC] = NO_APP.vpcs('stack');
+
 interface Mention {
   readonly text: string | undefined;
   readonly cluster: Cluster;
@@ -53,7 +59,7 @@ export class References {
     const mentions = clusters.flatMap(({ cluster }): Mention[] => [
       { text: cluster.vpcId, cluster, by: cluster.path },
       ...cluster.parties.flatMap((party) =>
-        textsOf(party).map((text) => ({ text, cluster, by: fullPartyName(cluster.path, party.name) })),
+        textsOf(party).map((text) => ({ text, cluster, by: partyLabel(cluster, party.name) })),
       ),
     ]);
     this.mentions = groupBy(mentions, ({ text }) => text);
@@ -68,8 +74,7 @@ export class References {
     const group = this.newGroups.get(text);
     if (group && kind === 'group') return { to: 'newGroup', group };
     const variable = variableIn(text);
-    // EC2 lets no group's name start with sg-.
-    if (variable === undefined && (kind !== 'group' || text.startsWith('sg-'))) return { to: 'text', text };
+    if (variable === undefined && (kind !== 'group' || GROUP_ID.test(text))) return { to: 'text', text };
 
     const input = this.used.get(text) ?? this.inputOf(text, variable, kind);
     this.used.set(text, input);
@@ -82,8 +87,8 @@ export class References {
   }
 
   private inputOf(text: string, variable: string | undefined, kind: ValueKind): Input {
-    const withoutVpc = kind === 'vpc' ? (this.mentions.get(undefined) ?? []) : [];
-    const mentions = this.mentions.get(text) ?? withoutVpc;
+    const withoutVpc = kind === 'vpc' && text === DEFAULT_VPC.id ? (this.mentions.get(undefined) ?? []) : [];
+    const mentions = [...(this.mentions.get(text) ?? []), ...withoutVpc];
     const what = variable === undefined ? `the ID of the security group ${text}` : KIND_WORDS[kind];
     const description = `${what[0].toUpperCase()}${what.slice(1)}, for ${listSome(unique(mentions.map(({ by }) => by)))}.`;
     const [{ cluster }] = mentions;

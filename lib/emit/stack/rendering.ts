@@ -1,7 +1,8 @@
 import type { Cluster } from '../../model/cluster';
+import { byText } from '../../model/collections';
 import { describeTraffic } from '../../model/traffic';
 import { planStack } from '../../plan/plan';
-import type { AppQueries, GroupRule, PlannedWarning } from '../../plan/types';
+import type { AppQueries, GroupRule, PlannedWarning, Tags } from '../../plan/types';
 import { inFile } from './comments';
 import { Names, type Spelling } from './names';
 import { type GroupOutline, type Outline, outlineOf } from './outline';
@@ -33,6 +34,10 @@ export function stackOf(clusters: readonly Cluster[], app: AppQueries, spelling:
 /** For the error that two things have one name. */
 export function describeRule({ parties }: GroupOutline, { direction, traffic, peer }: GroupRule): string {
   return `the rule of ${parties[0]} for ${describeTraffic(traffic)} ${direction === 'in' ? 'from' : 'to'} ${inFile(peer.text)}`;
+}
+
+export function sortedTags(tags: Tags): [string, string][] {
+  return Object.entries(tags).sort(byText(([key]) => key));
 }
 
 export function fileText(lines: readonly string[]): string {

@@ -13,7 +13,19 @@ import { groupAddress } from './addresses';
 import { resourcesOf } from './resources';
 
 /** A `module` block uses these for itself. */
-const RESERVED_VARIABLES = ['source', 'version', 'providers', 'count', 'for_each', 'lifecycle', 'depends_on', 'locals'];
+const RESERVED_VARIABLES = [
+  'source',
+  'version',
+  'providers',
+  'count',
+  'for_each',
+  'lifecycle',
+  'depends_on',
+  'locals',
+  'provider',
+  'ignore_nested_deprecations',
+  '_',
+];
 
 const VERSIONS = hclBlock(
   'terraform',

@@ -8,7 +8,7 @@ import { type Direction, hasPorts, isIcmp, protocolNumber, type Traffic } from '
 import type { AclEntry, AclPlan, GroupRule, RulePeer } from '../../plan/types';
 import { aboutAcl, aboutCluster, aboutEntry, aboutGroup, aboutRule, inFile } from '../stack/comments';
 import type { GroupOutline } from '../stack/outline';
-import { describeRule, type Stack } from '../stack/rendering';
+import { describeRule, sortedTags, type Stack } from '../stack/rendering';
 import { aclAddress, associationAddress, groupAddress, resourceHead, ruleAddress, valueOf } from './addresses';
 
 const PEER_ARGUMENTS: Record<RulePeer['kind'], string> = {
@@ -46,8 +46,11 @@ export function ruleArguments(group: Value, traffic: Traffic, peerKind: RulePeer
 
 class ResourceWriter {
   private readonly tagsInUse = new Set<Cluster>();
+  private readonly clustersByPath: ReadonlyMap<string, Cluster>;
 
-  public constructor(private readonly stack: Stack) {}
+  public constructor(private readonly stack: Stack) {
+    this.clustersByPath = new Map(stack.outline.clusters.map(({ cluster }) => [cluster.path, cluster]));
+  }
 
   public group(group: GroupOutline): string[][] {
     const own = group.spec ? [this.newGroup(group, group.spec)] : [];
@@ -59,7 +62,7 @@ class ResourceWriter {
     const { stack } = this;
     const address = aclAddress(stack, acl);
     stack.names.claim(address, `the network ACL of ${inFile(acl.subnetId.text)}`, cluster.path);
-    const owners = stack.outline.clusters.map((each) => each.cluster).filter(({ path }) => acl.users.includes(path));
+    const owners = acl.users.flatMap((path) => this.clustersByPath.get(path) ?? []);
     const own = { vpc_id: valueOf(stack, acl.vpcId, 'vpc'), tags: this.tags(owners) };
     const association = {
       network_acl_id: new Expression(`${address}.id`),
@@ -77,7 +80,7 @@ class ResourceWriter {
     if (!this.tagsInUse.has(cluster)) return [];
     const name = this.tagsName(cluster);
     this.stack.names.claim(`local.${name}`, `the tags of ${cluster.path}`, cluster.path);
-    return hclBlock('locals', {}, hclMap(name, cluster.tags));
+    return hclBlock('locals', {}, hclMap(name, Object.fromEntries(sortedTags(cluster.tags))));
   }
 
   private newGroup(group: GroupOutline, { role, name, description }: GroupSpec): string[] {
@@ -144,7 +147,7 @@ class ResourceWriter {
     return new Expression(maps.length === 1 ? maps[0] : `merge(${maps.join(', ')})`);
   }
 
-  private tagsName({ path }: Cluster): string {
-    return this.stack.names.spelling.join([path, 'tags']);
+  private tagsName(cluster: Cluster): string {
+    return this.stack.names.ofCluster(cluster, 'tags');
   }
 }
