@@ -3,7 +3,19 @@ const { defineConfig, globalIgnores } = require('eslint/config');
 const typescript = require('typescript-eslint');
 
 const CORE = ['model', 'files', 'catalog', 'firewall', 'plan'];
-const FOLDERS = [...CORE, 'backend', 'cdk', 'cdktf', 'emit', 'inventory', 'analyze', 'discover', 'report', 'cli'];
+const FOLDERS = [
+  ...CORE,
+  'backend',
+  'cdk',
+  'cdktf',
+  'emit',
+  'inventory',
+  'analyze',
+  'discover',
+  'report',
+  'migrate',
+  'cli',
+];
 const PACKAGES = ['constructs', 'aws-cdk-lib', 'cdktf', '@cdktf'];
 
 /** What the files of a folder may import, beside each other. docs/architecture.md says why. */
@@ -18,7 +30,8 @@ const LAYERS = [
   { files: 'lib/analyze/**', may: ['model', 'files', 'catalog', 'plan', 'inventory'] },
   { files: 'lib/discover/**', may: ['model', 'catalog', 'firewall', 'inventory', 'analyze'] },
   { files: 'lib/report/**', may: ['model', 'files', 'catalog', 'inventory', 'analyze', 'discover'] },
-  { files: 'lib/cli/**', may: [...CORE, 'emit', 'inventory', 'analyze', 'discover', 'report'] },
+  { files: 'lib/migrate/**', may: [...CORE, 'emit', 'inventory', 'analyze'] },
+  { files: 'lib/cli/**', may: [...CORE, 'emit', 'inventory', 'analyze', 'discover', 'report', 'migrate'] },
   { files: 'lib/backend/**', may: CORE, packages: ['constructs'] },
   { files: 'lib/cdk/**', may: [...CORE, 'backend'], packages: ['constructs', 'aws-cdk-lib'] },
   { files: 'lib/cdktf/**', may: [...CORE, 'backend'], packages: ['constructs'] },

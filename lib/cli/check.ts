@@ -22,8 +22,9 @@ import { sarifReport } from '../report/sarif';
 import { Arguments, choose, type Outcome } from './arguments';
 import { loadFirewall, refuseUnusedParameters } from './firewall-files';
 import { firewallFilesIfAny, firewallOfPlatform } from './firewall-options';
-import { type Guessed, guessFirewall, placing } from './guess';
+import { type Guessed, guessFirewall } from './guess';
 import { readInputFiles } from './input-files';
+import { placing } from './placing';
 import { aboutSkippedFiles, plannedWarningsOf, warningsOf, writtenByHand } from './warnings';
 
 const FLAGS = ['firewall', 'platform', 'role', 'set', 'parameter', 'fail-on', 'format'] as const;

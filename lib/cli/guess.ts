@@ -1,6 +1,6 @@
 // Discovery as the commands use it. `check` reads the very file that `init` prints, so the two cannot disagree.
 import { NameFinder } from '../analyze/placing/names';
-import { PlacementError, refuse } from '../analyze/placing/problem';
+import { refuse } from '../analyze/placing/problem';
 import { PLATFORMS } from '../catalog';
 import { discover } from '../discover/discover';
 import type { Answers, Discovery } from '../discover/discovery';
@@ -15,8 +15,8 @@ import type { Firewall } from '../model/firewall';
 import type { Setting } from '../model/matrix';
 import { firewallFileOf } from '../report/discovery-file';
 import { askIfUndecided } from '../report/discovery-questions';
-import { failToPlace } from '../report/placement-errors';
 import { type FirewallArguments, firewallOfPlatform } from './firewall-options';
+import { placing } from './placing';
 
 export interface Guessed {
   readonly discovery: Discovery;
@@ -45,16 +45,6 @@ export function guessFirewall(
   const [document] = parseDocuments({ name: 'the guessed firewall file', text });
   const files = [openFirewallFile(document), ...acceptFiles];
   return { discovery, text, finder, firewall: readFirewallFiles(files, (name) => variables.textsOf(name)) };
-}
-
-/** Gives what `action` does, with a party that cannot be placed as an error in words. */
-export function placing<T>(action: () => T): T {
-  try {
-    return action();
-  } catch (error) {
-    if (error instanceof PlacementError) failToPlace(error.problem);
-    throw error;
-  }
 }
 
 function answersOf(args: FirewallArguments, word: string, finder: NameFinder): Answers {

@@ -5,6 +5,7 @@ export const HELP = `Usage:
   cluster-firewall init FILE|FOLDER... [--platform PLATFORM [--set ...] [--role ...]] > firewall.yaml
   cluster-firewall ports [PLATFORM [--set ...] | --firewall FILE] [--port N] [--format table|markdown|csv|json|mermaid]
   cluster-firewall render terraform|cloudformation [FIREWALL] --out FOLDER [--check]
+  cluster-firewall render terraform [FIREWALL] --out FOLDER --state FILE [--var NAME=VALUE] > firewall.tf
   cluster-firewall render firewalld|nftables [FIREWALL] --for ROLE [--trust CIDR]
   cluster-firewall render network-policy --platform acm --for hub|spokes [--namespace NAME]
 
@@ -27,6 +28,9 @@ With neither, check finds the clusters by their tags, names and ports. init prin
   --port N                Lists only the flows that use this port
   --out FOLDER            Where to write the module or template.yaml. Other files there are left alone
   --check                 Writes nothing, and exits with 1 if the folder is out of date
+  --state FILE            The output of terraform show -json. Prints the import and moved blocks with which the
+                          module takes over the rules in it
+  --var NAME=VALUE        With --state: the deployed value of one of the module's variables
   --for ROLE              With a firewall file: CLUSTER.ROLE, or ROLE if only one cluster has it
   --trust CIDR            Allows all traffic from a range, such as that of the pods
 

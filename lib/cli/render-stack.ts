@@ -11,11 +11,12 @@ import { listSome } from '../model/suggest';
 import { Arguments, type Outcome } from './arguments';
 import { loadFirewall } from './firewall-files';
 import { clusterFlagsOf, firewallFilesOf } from './firewall-options';
+import { migrate } from './migrate';
 import { replaceFiles, staleFilesIn } from './output-folder';
 import { describeWarnings, inWordsOfFile } from './warnings';
 
 const FLAGS = ['out', 'firewall', 'platform', 'set', 'role', 'parameter'] as const;
-export const TERRAFORM_FLAGS = [...FLAGS] as const;
+export const TERRAFORM_FLAGS = [...FLAGS, 'state', 'var'] as const;
 export const STACK_SWITCHES = ['check'] as const;
 
 type StackArguments = Arguments<(typeof TERRAFORM_FLAGS)[number] | (typeof STACK_SWITCHES)[number]>;
@@ -23,12 +24,24 @@ type StackArguments = Arguments<(typeof TERRAFORM_FLAGS)[number] | (typeof STACK
 export function renderTerraform(words: readonly string[]): Outcome {
   const args: StackArguments = new Arguments('render terraform', words, TERRAFORM_FLAGS, STACK_SWITCHES);
   const folder = folderOf(args);
-  const { clusters } = describedFirewall(args);
-  return deliver(
-    args,
+  const stateFile = args.optional('state');
+  if (stateFile === undefined)
+    args.refuse('var', 'it goes with --state. To write a value into the module, use --parameter');
+  else args.refuse('check', 'it does not go with --state');
+
+  const { clusters, files } = describedFirewall(args);
+  const rendered = inWordsOfFile(clusters, () => terraformModule(clusters));
+  if (stateFile === undefined) return deliver(args, folder, rendered);
+  // Nothing is written unless the migration can be planned.
+  const appStack = files.at(0)?.stack;
+  const { output, warnings = [] } = migrate({
+    stack: rendered.stack,
     folder,
-    inWordsOfFile(clusters, () => terraformModule(clusters)),
-  );
+    stateFile,
+    appStack,
+    variables: args.settings('var'),
+  });
+  return { output, warnings: [...(deliver(args, folder, rendered).warnings ?? []), ...warnings] };
 }
 
 export function renderCloudFormation(words: readonly string[]): Outcome {

@@ -17,7 +17,7 @@ export interface IdShape {
 export const GROUP_ID: IdShape = { what: 'security group ID', pattern: /^sg-[\w-]+$/, example: 'sg-0a1b2c3d' };
 export const LIST_ID: IdShape = { what: 'prefix list ID', pattern: /^pl-[\w-]+$/, example: 'pl-0a1b2c3d' };
 export const VPC_ID: IdShape = { what: 'VPC ID', pattern: /^vpc-[\w-]+$/, example: 'vpc-0a1b2c3d' };
-const SUBNET_ID: IdShape = { what: 'subnet ID', pattern: /^subnet-[\w-]+$/, example: 'subnet-0a1b2c3d' };
+export const SUBNET_ID: IdShape = { what: 'subnet ID', pattern: /^subnet-[\w-]+$/, example: 'subnet-0a1b2c3d' };
 export const ACCOUNT_ID: IdShape = { what: 'account ID', pattern: /^\d{12}$/, example: '111122223333' };
 
 /** Checks the IDs and ranges in one `HostSet`. */

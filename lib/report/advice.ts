@@ -6,7 +6,7 @@ import type { Cluster } from '../model/cluster';
 import { unique } from '../model/collections';
 import { labelOf } from '../model/firewall';
 import type { DisabledFlow } from '../model/table';
-import { shellWord } from './shell-word';
+import { shellWord } from '../model/shell-word';
 import { howToResolve } from './unresolved';
 
 /** `--role sshClients=192.0.2.0/24`, or `in prod, set sshClients to 192.0.2.0/24`. */

@@ -7,7 +7,7 @@ import { groupBy } from '../model/collections';
 import { fail } from '../model/errors';
 import { listSome } from '../model/suggest';
 import { labelOfResource } from './discovery-evidence';
-import { shellWord } from './shell-word';
+import { shellWord } from '../model/shell-word';
 
 const MOST_ANSWERS = 6;
 

@@ -5,7 +5,7 @@ import { settingsFor } from '../inventory/readers/cloudformation';
 import type { Resource } from '../inventory/resource';
 import type { Gap } from '../inventory/uncertainty';
 import { unique } from '../model/collections';
-import { shellWord } from './shell-word';
+import { shellWord } from '../model/shell-word';
 
 export const ADD_THE_REST = 'Add the file that has the other rules, or check what is deployed instead.';
 export const ADD_LIST_ENTRIES =

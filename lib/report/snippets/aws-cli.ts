@@ -2,7 +2,7 @@
 import type { NewRule } from '../../analyze/finding';
 import type { Name } from '../../inventory/inventory';
 import { hasPorts, isIcmp, protocolNumber } from '../../model/traffic';
-import { shellWord } from '../shell-word';
+import { shellWord } from '../../model/shell-word';
 import { descriptionOf, isIpv6, placeholderOf, type Snippet } from './snippet';
 
 export function commandFor(rule: NewRule): Snippet {

@@ -4,9 +4,10 @@ import type { Field } from '../../files/field';
 import { type Attributes, Expression, hclBlock, type Value } from '../../files/hcl';
 import { type Inventory, type Name, type Resource, type Rule, RuleHolder } from '../../inventory/inventory';
 import { formatOf } from '../../inventory/read-inventory';
+import { type Address, parseAddress } from '../../inventory/readers/terraform/address';
 import { claim, indented, jsonLine, placeholderNote, placeholderOf, type Snippet, wordsOf } from './snippet';
 import { aclEntry, jsonAttributes, newStyleRule, oldStyleRule } from './terraform-fields';
-import { type Address, moduleAt, parseAddress, referenceFrom } from './terraform-references';
+import { moduleAt, referenceFrom } from './terraform-references';
 
 const BLOCKS = { in: 'ingress', out: 'egress' } as const;
 

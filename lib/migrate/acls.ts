@@ -1,0 +1,56 @@
+// Moves the network ACLs that constructs made. A subnet's ACL of the user's is never replaced here.
+import { inFile } from '../emit/stack/comments';
+import { aclAddress, ASSOCIATION_TYPE, associationAddress } from '../emit/terraform/addresses';
+import { type Acl, keyOfRule } from '../inventory/inventory';
+import { fail } from '../model/errors';
+import { ruleKey } from '../model/traffic';
+import type { AclPlan } from '../plan/types';
+import type { Move, Takeover } from './takeover';
+
+export function moveAcls(takeover: Takeover): { moves: Move[]; warnings: string[] } {
+  const { stack, state } = takeover;
+  const subnets = new Map(state.inventory.subnets.all.map((subnet) => [subnet.name.key, subnet]));
+  const associations = new Map(
+    [...state.resources]
+      .filter(([, { type }]) => type === ASSOCIATION_TYPE)
+      .map(([address, { attributes }]) => [attributes.get('subnet_id').text(), address]),
+  );
+
+  const found = stack.outline.acls.flatMap((plan) => {
+    const subnetId = takeover.deployed(plan.subnetId.text) as string;
+    const [acl, association] = [subnets.get(subnetId)?.acl, associations.get(subnetId)];
+    if (acl && association !== undefined && state.isOurs(acl.name.text)) return { plan, acl, association };
+    const owner =
+      association ??
+      (acl && state.resources.get(acl.name.text)?.type === 'aws_network_acl' ? acl.name.text : undefined);
+    if (owner === undefined) return [];
+    return fail(
+      'acl-taken',
+      plan.users[0],
+      `subnet ${inFile(plan.subnetId.text)} already gets a network ACL from ${owner}, and a subnet can have only ` +
+        'one. Turn networkAcls off for the move. Afterwards, remove that association and turn it on.',
+    );
+  });
+  return {
+    moves: found.flatMap(({ plan, acl, association }) => [
+      { from: acl.name.text, to: takeover.inModule(aclAddress(stack, plan)) },
+      { from: association, to: takeover.inModule(associationAddress(stack, plan)) },
+    ]),
+    warnings: found.flatMap(({ plan, acl }) => changedEntryWarning(takeover, plan, acl)),
+  };
+}
+
+/** An entry's number comes from how the file writes its range, so a renamed variable renumbers it. */
+function changedEntryWarning(takeover: Takeover, { entries }: AclPlan, acl: Acl): string[] {
+  const planned = new Set(
+    entries.map(({ ruleNumber, direction, traffic, range }) => {
+      return `${ruleNumber} true ${ruleKey(direction, traffic, takeover.deployed(range.text) as string)}`;
+    }),
+  );
+  const changed = acl.rules.filter((entry) => !planned.has(keyOfRule(entry)));
+  if (changed.length === 0) return [];
+  return [
+    `The module changes or renumbers ${changed.length} of the entries of ${acl.name.text}. Terraform removes entries ` +
+      'before it adds others, so their traffic stops for some seconds.',
+  ];
+}
