@@ -25,6 +25,10 @@ const SYSTEM_PACKAGES = {
   iproute2: ['ip', '-Version'],
   'python3-firewall': [SYSTEM_PYTHON, '-c', 'import firewall.core.fw_config'],
   'python3-nftables': [SYSTEM_PYTHON, '-c', 'import nftables'],
+  'python3-gi': [SYSTEM_PYTHON, '-c', 'import gi'],
+  'python3-dbus': [SYSTEM_PYTHON, '-c', 'import dbus'],
+  // The program alone. The package "dbus" has the service.
+  'dbus-daemon': ['dbus-daemon', '--version'],
 };
 
 function works([program, ...args]: readonly string[]): boolean {

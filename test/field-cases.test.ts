@@ -1,4 +1,5 @@
-// Faults that people have reported in public, each as the input that would have met it.
+// Faults that people have reported in public, each as the input that would have met it. Those of host firewalls
+// take real packets, and are in integration/host-firewall-changes.test.ts.
 import { checked, findingsOf } from './support/command';
 import { core } from './support/core';
 import { type Fixture, type Framework, type Output, synthOne } from './support/fixture';

@@ -32,6 +32,6 @@ With neither, check finds the clusters by their tags, names and ports. init prin
                           module takes over the rules in it
   --var NAME=VALUE        With --state: the deployed value of one of the module's variables
   --for ROLE              With a firewall file: CLUSTER.ROLE, or ROLE if only one cluster has it
-  --trust CIDR            Allows all traffic from a range, such as that of the pods
+  --trust CIDR            Allows all traffic from a range. Use it for the pods, if the party "pods" is not set
 
 check exits with 0 when it finds nothing and with 1 otherwise. Bad input exits with 2.`;

@@ -1,14 +1,15 @@
-import { FIREWALLD_WITHOUT_SSH, renderFirewalld } from '../emit/firewalld';
-import { type HostFirewall, hostFirewall } from '../emit/host-firewall';
-import { NFTABLES_WITHOUT_SSH, renderNftables } from '../emit/nftables';
+import { type HostFormat, hostFirewall } from '../emit/host/firewall';
+import { FIREWALLD } from '../emit/host/firewalld';
+import { NFTABLES } from '../emit/host/nftables';
 import { NOBODY } from '../firewall/notation';
 import { findParty, tablePartiesOf } from '../firewall/party-name';
+import type { Cidr } from '../model/cidr';
 import type { Cluster } from '../model/cluster';
 import { fail, quote } from '../model/errors';
 import { labelOf } from '../model/firewall';
 import { readCidr } from '../model/range-text';
 import { suggest } from '../model/suggest';
-import { ownRolesOf } from '../model/table';
+import { ownRolesOf, partiesOfKind } from '../model/table';
 import { Arguments, type Outcome, splitList } from './arguments';
 import { loadFirewall } from './firewall-files';
 import { firewallFilesOf, firewallOfPlatform } from './firewall-options';
@@ -17,14 +18,14 @@ import { warningsOf, writtenByHand } from './warnings';
 export const HOST_FLAGS = ['firewall', 'platform', 'for', 'role', 'trust', 'set', 'parameter'] as const;
 
 export function renderFirewalldScript(words: readonly string[]): Outcome {
-  return renderHost(words, renderFirewalld, FIREWALLD_WITHOUT_SSH);
+  return renderHost(words, FIREWALLD);
 }
 
 export function renderNftablesRuleset(words: readonly string[]): Outcome {
-  return renderHost(words, renderNftables, NFTABLES_WITHOUT_SSH);
+  return renderHost(words, NFTABLES);
 }
 
-function renderHost(words: readonly string[], write: (firewall: HostFirewall) => string, withoutSsh: string): Outcome {
+function renderHost(words: readonly string[], format: HostFormat): Outcome {
   const args = new Arguments('render', words, HOST_FLAGS);
   const { clusters, warned } = clustersOf(args);
   const roles = tablePartiesOf(clusters).filter(({ cluster, name }) =>
@@ -40,12 +41,25 @@ function renderHost(words: readonly string[], write: (firewall: HostFirewall) =>
       `${quote(word)} is not a role of ${clusters.map(({ table }) => table.title).join(' or ')}. ${suggest(word, names)}`,
     );
 
-  const trusted = splitList('--trust', args.all('trust'))
+  const firewall = hostFirewall(clusters, { cluster, role, trusted: readTrusted(args.all('trust')) }, format);
+  const warnings = [...warningsOf(warned.map(withPodsInUse)), ...firewall.warnings];
+  return { output: format.write({ ...firewall, warnings }), warnings };
+}
+
+function readTrusted(values: readonly string[]): Cidr[] | undefined {
+  if (values.length === 0) return undefined;
+  return splitList('--trust', values)
     .filter((text) => text !== NOBODY)
     .map((text) => readCidr('--trust', text));
-  const firewall = hostFirewall(clusters, { cluster, role, trusted, withoutSsh });
-  const warnings = [...warningsOf(warned), ...firewall.warnings];
-  return { output: write({ ...firewall, warnings }), warnings };
+}
+
+/** Behind a tunnel, the pods' ranges are of no use to a security group. A host firewall always has a use for them. */
+function withPodsInUse(cluster: Cluster): Cluster {
+  const [pods] = partiesOfKind(cluster.table, 'pods');
+  const warnings = cluster.warnings.filter(
+    ({ id, text }) => id !== 'cluster-firewall:nothing-written' || !text.startsWith(`${pods} is set`),
+  );
+  return { ...cluster, warnings };
 }
 
 /** A host firewall needs no plan, so AWS's quotas do not bind it. */

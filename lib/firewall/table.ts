@@ -22,7 +22,10 @@ import { type ChosenRows, chooseRows } from './options';
 import { flowsOfEditions } from './vendor-flows';
 
 /** One edition under the user's options. */
-interface ChosenEdition extends Pick<ChosenTable, 'rows' | 'spareRows' | 'addOnsWithoutRows' | 'disabledFlows'> {
+interface ChosenEdition extends Pick<
+  ChosenTable,
+  'rows' | 'spareRows' | 'addOnsWithoutRows' | 'clusters' | 'disabledFlows'
+> {
   readonly warnings: readonly Warning[];
 }
 
@@ -49,6 +52,8 @@ export function chooseTable(
     flows: flowsOfEditions(chosen.map(({ rows }) => rows)),
     spareRows: chosen[0].spareRows,
     addOnsWithoutRows: chosen[0].addOnsWithoutRows,
+    clusters: chosen[0].clusters,
+    settingOf: choices[0].settingOf,
     disabledFlows: chosen[0].disabledFlows,
   };
   return { table, warnings: chosen.flatMap(({ warnings }) => warnings) };
@@ -79,6 +84,7 @@ function chooseEdition(edition: Edition, choice: ChosenRows, balancers: Balancer
     addOnsWithoutRows: installed.filter((name) =>
       ofAddOns.every(({ addOn, rows, spareRows }) => addOn !== name || rows.length + spareRows.length === 0),
     ),
+    clusters,
     warnings: choice.warnings,
     disabledFlows: () => [
       ...edition.rows.filter((row) => balancers.allow(row)).flatMap((row) => disabledFlowsOf(row, choice)),

@@ -54,6 +54,8 @@ export interface KubernetesCluster {
   readonly remotePods?: readonly string[];
   /** The option that names its network plugin, if that is not `cni`. */
   readonly cniOption?: string;
+  /** The option that names its Kubernetes distribution, if that is not `distribution`. */
+  readonly distributionOption?: string;
   /** The table's parties for ingress belong to another cluster. */
   readonly hasNoIngress?: boolean;
 }

@@ -1,6 +1,15 @@
 import { ADD_ONS_OPTION } from './add-on';
 import type { ClusterFlow } from './cluster';
-import type { Edition, OptionValue, OutsideParty, PartyKind, Platform, Row, Setting } from './matrix';
+import type {
+  Edition,
+  KubernetesCluster,
+  OptionValue,
+  OutsideParty,
+  PartyKind,
+  Platform,
+  Row,
+  Setting,
+} from './matrix';
 import type { Ports } from './ports';
 
 /** A platform's table at one version and with one set of options. It does not say where any party is. */
@@ -22,6 +31,10 @@ export interface ChosenTable {
   readonly spareRows: readonly SpareRow[];
   /** The user's add-ons that have no row at all in this cluster. */
   readonly addOnsWithoutRows: readonly string[];
+  /** The Kubernetes clusters that the roles make up under these options. */
+  readonly clusters: readonly KubernetesCluster[];
+  /** An option's value: as the user set it, or else its default. */
+  settingOf(option: string): Setting | undefined;
   /** Worked out on demand: only the command asks. */
   disabledFlows(): DisabledFlow[];
 }

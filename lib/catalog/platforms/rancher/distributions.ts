@@ -70,7 +70,12 @@ export function distributionTables(names: readonly WithTable[], serverPage: Cita
       ],
       clusters: [
         { ...allInOne(SERVER), when: { serverDistribution: SAME } },
-        { ...allInOne(SERVER), when: { serverDistribution: names }, cniOption: 'serverCni' },
+        {
+          ...allInOne(SERVER),
+          when: { serverDistribution: names },
+          cniOption: 'serverCni',
+          distributionOption: 'serverDistribution',
+        },
       ],
     },
     ...names.flatMap((name) => {

@@ -1,10 +1,16 @@
 // A host firewall knows addresses alone. This finds a party's, and the parties that are the same machines.
-import type { Cidr } from '../model/cidr';
-import { type Cluster, isKnown, type Party, type PartySubnet } from '../model/cluster';
-import { groupBy } from '../model/collections';
-import { fail, quote } from '../model/errors';
-import { fullPartyName, variableIn } from '../model/firewall';
-import { withCompanions } from '../model/host-set';
+import type { Cidr } from '../../model/cidr';
+import { type Cluster, isKnown, type Party, type PartySubnet } from '../../model/cluster';
+import { groupBy } from '../../model/collections';
+import { fail, quote } from '../../model/errors';
+import { fullPartyName, variableIn } from '../../model/firewall';
+import { withCompanions } from '../../model/host-set';
+import type { KubernetesCluster } from '../../model/matrix';
+
+export interface NamedParty {
+  readonly cluster: Cluster;
+  readonly name: string;
+}
 
 export class HostAddresses {
   private readonly partiesByGroup: ReadonlyMap<string, readonly { readonly party: Party }[]>;
@@ -48,17 +54,18 @@ export class HostAddresses {
     };
   }
 
+  /** Gives nothing for a party that is not set, or is set to none. */
+  public ofName({ cluster, name }: NamedParty): Cidr[] {
+    return cluster.parties.filter((party) => party.name === name).flatMap((party) => this.of(party).ranges);
+  }
+
   private subnetsOfGroup(id: string): PartySubnet[] {
     return (this.partiesByGroup.get(id) ?? []).flatMap(({ party }) => party.subnets);
   }
 }
 
 /** The role itself, and each party of any cluster that gets its rules on one of the role's groups, or is given as it. */
-export function partiesOnSameMachines(
-  clusters: readonly Cluster[],
-  cluster: Cluster,
-  role: string,
-): { cluster: Cluster; name: string }[] {
+export function partiesOnSameMachines(clusters: readonly Cluster[], cluster: Cluster, role: string): NamedParty[] {
   const own = cluster.parties.find(({ name }) => name === role);
   const groups = new Set(own?.groups.flatMap(withCompanions));
   const names = new Set([fullPartyName(cluster.path, role), ...(own?.sameAs ?? [])]);
@@ -73,6 +80,11 @@ export function partiesOnSameMachines(
       .map(({ name }) => ({ cluster: each, name })),
   );
   return [{ cluster, name: role }, ...others];
+}
+
+/** The Kubernetes clusters in which a role runs a kubelet. */
+export function clustersWithNode({ cluster, name }: NamedParty): KubernetesCluster[] {
+  return cluster.table.clusters.filter(({ nodes }) => nodes.includes(name));
 }
 
 function groupIdsOf({ groups, peerGroups }: Party): string[] {
