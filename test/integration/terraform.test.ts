@@ -124,7 +124,7 @@ describe('OpenTofu applies to moto what the configuration says, and then has not
 });
 
 // As modules of one configuration, because the provider takes longer to start than to plan.
-test('the provider plans every resource of the other examples', async () => {
+test.concurrent('the provider plans every resource of the other examples', async () => {
   const names = readdirSync(EXAMPLES).filter(
     (name) => !APPLIED_WHOLE.includes(name) && !/^(fleet|acm-spoke)-/.test(name),
   );
@@ -148,7 +148,7 @@ test('the provider plans every resource of the other examples', async () => {
   expect(resource_changes).toHaveLength(resources.length);
 });
 
-test("adding a spoke, and removing it again, touches only that spoke's rules and entries", async () => {
+test.concurrent("adding a spoke, and removing it again, touches only that spoke's rules and entries", async () => {
   const spoke = '10.40.0.0/16';
   const others = ['10.20.0.0/16', '10.21.0.0/16', '172.24.0.0/20'];
   const [without, withSpoke] = [others, [spoke, ...others]].map(hubOf);
@@ -182,11 +182,11 @@ test("adding a spoke, and removing it again, touches only that spoke's rules and
   expect(removed.live.rules).toEqual(first.live.rules);
 });
 
-test("a group and its rules land in their VPC's region, not in the default provider's", async () => {
+test.concurrent("a group and its rules land in their VPC's region, not in the default provider's", async () => {
   const { stack, synth } = cdktf.emptyStack();
   new AwsProvider(stack, 'east', { region: 'us-east-1' });
   // The deployment's override file reaches only the default provider.
-  const settings = { maxRetries: 3, skipMetadataApiCheck: 'true' };
+  const settings = { maxRetries: 5, skipMetadataApiCheck: 'true' };
   const provider = new AwsProvider(stack, 'west', { ...settings, alias: 'west', region: 'us-west-2' });
   new Vpc(stack, 'Vpc', { cidrBlock: '10.0.0.0/16', provider });
   new AcmHubSpokeRules(stack, 'Rules', { spokes: Hosts.cidrs('10.1.0.0/16') });

@@ -21,10 +21,21 @@ export class Moto {
     return new Moto(`http://127.0.0.1:${Number(String(port))}`, () => (server.stdin.end(), ended));
   }
 
+  private readonly stoppers: (() => Promise<unknown>)[] = [];
+
   private constructor(
     public readonly url: string,
-    public readonly stop: () => Promise<unknown>,
-  ) {}
+    stopServer: () => Promise<unknown>,
+  ) {
+    this.onStop(stopServer);
+  }
+
+  public readonly stop = () => Promise.all(this.stoppers.map((stop) => stop()));
+
+  /** For a program that is of no use without this mock. */
+  public onStop(stopProgram: () => Promise<unknown>) {
+    this.stoppers.push(stopProgram);
+  }
 
   /** What these `aws ... describe-...` commands would print. describe.py has their names. */
   public async dumps(kinds = ['security_groups', 'security_group_rules', 'network_acls', 'subnets']) {

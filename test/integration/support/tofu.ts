@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { TOOLS } from '../../../scripts/project';
 import { nameByTags } from '../../support/firewall';
+import { providerEnv, withRunningProvider } from './aws-provider';
 import type { Moto } from './moto';
 import { runTool } from './tools';
 import { scratch } from '../../support/scratch';
@@ -18,13 +19,12 @@ writeFileSync(CLI_CONFIG, `provider_installation {\n  filesystem_mirror { path =
 const OVERRIDE = {
   terraform: { backend: { local: { path: 'terraform.tfstate' } } },
   // Counts the first try too. Enough for a dropped connection; by default, an error from moto is retried for minutes.
-  provider: { aws: { max_retries: 3, skip_metadata_api_check: 'true' } },
+  provider: { aws: { max_retries: 5, skip_metadata_api_check: 'true' } },
 };
 
 /** A folder in which OpenTofu, with the real AWS provider, deploys to moto. */
 export class Deployment {
   private readonly cwd = mkdtempSync(join(scratch, 'tofu-'));
-  private initialized?: Promise<unknown>;
 
   public constructor(private readonly moto: Moto) {
     writeFileSync(join(this.cwd, 'moto_override.tf.json'), JSON.stringify(OVERRIDE));
@@ -45,7 +45,7 @@ export class Deployment {
   public async showPlan(configuration: object | string, ...flags: string[]) {
     if (typeof configuration === 'string') cpSync(configuration, this.cwd, { recursive: true });
     else writeFileSync(join(this.cwd, 'cdk.tf.json'), JSON.stringify(configuration));
-    await (this.initialized ??= this.tofu('init'));
+    await this.tofu('init');
     await this.tofu('plan', '-out=plan', ...flags);
     return JSON.parse(await this.tofu('show', '-json', 'plan'));
   }
@@ -74,11 +74,19 @@ export class Deployment {
 
   private tofu(...args: string[]) {
     const env = {
-      AWS_ENDPOINT_URL: this.moto.url,
+      ...providerEnv(this.moto),
       TF_CLI_CONFIG_FILE: CLI_CONFIG,
       TF_CLI_ARGS: '-no-color',
       TF_INPUT: '0',
     };
-    return runTool('tofu', args, { cwd: this.cwd, env });
+    const run = (more = {}) => runTool('tofu', args, { cwd: this.cwd, env: { ...env, ...more } });
+    return this.hasProviderAlias() ? run() : withRunningProvider(this.moto, run);
+  }
+
+  /** Each alias needs a provider process of its own, so OpenTofu has to start them. */
+  private hasProviderAlias() {
+    return readdirSync(this.cwd, { recursive: true, encoding: 'utf8' })
+      .filter((file) => /\.tf(\.json)?$/.test(file))
+      .some((file) => /\balias"?\s*[:=]\s*"/.test(readFileSync(join(this.cwd, file), 'utf8')));
   }
 }

@@ -1,0 +1,61 @@
+// OpenTofu starts the AWS provider several times for each command, which costs more than the command's own work. So the
+// provider runs in its debug mode, in which it stays up and OpenTofu attaches to it.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { TOOLS } from '../../../scripts/project';
+import { scratch } from '../../support/scratch';
+import type { Moto } from './moto';
+import { SEALED_ENV } from './tools';
+
+const FOLDER = join(TOOLS, 'plugins/registry.terraform.io/hashicorp/aws');
+const files = readdirSync(FOLDER, { recursive: true, encoding: 'utf8' });
+const PROGRAM = join(
+  FOLDER,
+  files.find((file) => file.includes('terraform-provider-aws'))!,
+);
+
+/** For the provider, and for OpenTofu, which passes its environment on to a provider that it starts. */
+export const providerEnv = (moto: Moto) => ({
+  AWS_ENDPOINT_URL: moto.url,
+  // Go collects garbage less often.
+  GOGC: '400',
+  GOMEMLIMIT: '600MiB',
+  // By default the provider writes tens of megabytes of trace for one apply.
+  TF_LOG_SDK: 'off',
+  TF_LOG_PROVIDER_AWS: 'off',
+});
+
+/** The values of TF_REATTACH_PROVIDERS for the providers that no command is using. */
+const idleProviders = new WeakMap<Moto, string[]>();
+
+/** A provider holds one configuration at a time, so no other command gets it until this one has ended. */
+export async function withRunningProvider<T>(moto: Moto, command: (env: object) => Promise<T>) {
+  const idle = idleProviders.get(moto) ?? [];
+  idleProviders.set(moto, idle);
+  const provider = idle.pop() ?? (await startProvider(moto));
+  return command({ TF_REATTACH_PROVIDERS: provider }).finally(() => idle.push(provider));
+}
+
+/** It ends when moto does. */
+async function startProvider(moto: Moto) {
+  const provider = spawn(PROGRAM, ['-debug'], {
+    env: { ...SEALED_ENV, ...providerEnv(moto), TMPDIR: scratch },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  const closed = once(provider, 'close');
+  moto.onStop(() => (provider.kill('SIGKILL'), closed));
+  let log = '';
+  provider.stderr.on('data', (text) => (log += text));
+  void closed.then(() => provider.killed || console.error(`The AWS provider ended by itself:\n${log}`));
+
+  for await (const line of createInterface(provider.stdout)) {
+    const value = /TF_REATTACH_PROVIDERS='(.*)'/.exec(line)?.[1];
+    if (!value) continue;
+    provider.stdout.resume();
+    return value.replace('registry.terraform.io', 'registry.opentofu.org');
+  }
+  throw new Error(`The AWS provider did not start:\n${log}`);
+}
