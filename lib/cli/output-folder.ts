@@ -1,6 +1,6 @@
 // The folder that "render terraform" and "render cloudformation" write. It may hold the user's own files too.
-import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFileSync, lstatSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { GENERATED_MARK } from '../emit/stack/comments';
 import { readSource } from '../files/source';
 import { fail } from '../model/errors';
@@ -12,6 +12,9 @@ export interface StaleFile {
   readonly old?: string;
 }
 
+/** Terraform reads no subfolder, so one that a killed run leaves behind does no harm. */
+const DRAFTS_PREFIX = '.cluster-firewall-';
+
 export function staleFilesIn(folder: string, files: ReadonlyMap<string, string>): StaleFile[] {
   return (
     [...files]
@@ -21,27 +24,46 @@ export function staleFilesIn(folder: string, files: ReadonlyMap<string, string>)
   );
 }
 
-/** Replaces all of the files or none: each is written beside its place first, and then they are renamed. */
+/**
+ * Replaces all of the files or none. The new files and copies of the old ones are written first. Then only renames are
+ * left, to go forward or back, and those need no room on the disk.
+ */
 export function replaceFiles(folder: string, files: readonly StaleFile[]): void {
-  const draftOf = ({ path }: StaleFile): string => `${path}.${process.pid}.tmp`;
-  const [drafted, replaced]: StaleFile[][] = [[], []];
+  const drafts = newDraftsFolder(folder);
+  const draftOf = (kind: 'new' | 'old', path: string): string => join(drafts, `${basename(path)}.${kind}`);
+  const replaced: StaleFile[] = [];
   try {
-    mkdirSync(folder, { recursive: true });
-    for (const file of files) {
-      drafted.push(file);
-      writeFileSync(draftOf(file), file.wanted);
+    for (const { path, wanted, old } of files) {
+      writeFileSync(draftOf('new', path), wanted);
+      if (old !== undefined) copyFileSync(path, draftOf('old', path));
     }
     for (const file of files) {
-      renameSync(draftOf(file), file.path);
+      renameSync(draftOf('new', file.path), file.path);
       replaced.push(file);
     }
   } catch (error) {
-    for (const file of drafted) rmSync(draftOf(file), { force: true });
-    for (const { path, old } of replaced) {
-      if (old === undefined) rmSync(path);
-      else writeFileSync(path, old);
+    try {
+      for (const { path, old } of replaced) {
+        if (old === undefined) rmSync(path);
+        else renameSync(draftOf('old', path), path);
+      }
+    } catch {
+      const problem = `only some of its files could be replaced (${(error as Error).message}).`;
+      fail('unwritable-file', folder, `${problem} Render again before you deploy it. The old files are in ${drafts}.`);
     }
+    rmSync(drafts, { recursive: true });
     refuseFolder(folder, error);
+  }
+  rmSync(drafts, { recursive: true });
+}
+
+/** It is inside the folder, because a rename cannot cross file systems. */
+function newDraftsFolder(folder: string): string {
+  try {
+    mkdirSync(folder, { recursive: true });
+    return mkdtempSync(join(folder, DRAFTS_PREFIX));
+  } catch (error) {
+    return refuseFolder(folder, error);
   }
 }
 

@@ -29,10 +29,18 @@ const PLAIN_WORDS: readonly [RegExp, string][] = [
   [/Hosts\.securityGroup/g, '{ group: ID }'],
   [/its maxRanges/g, 'its number'],
   [/Hosts\.cidrs/g, 'ranges'],
+  [/use Hosts\.union/g, 'use a list'],
   [/Hosts\.union/g, 'list'],
   [/Hosts\.role/g, "the role's name"],
   [/Ports\.icmp\(\)/g, '"icmp"'],
   [/Ports\.allTraffic\(\)/g, '"all traffic"'],
+  [/\b(group|subnet|range) \$\{([^{}\s]+)\}/g, '$1 $$$2'],
+  [/^The construct adds/g, 'The entry adds'],
+  [/, or was imported without saying otherwise,/g, ','],
+  [
+    /Create or import it with allowAllOutbound: false/g,
+    'To close it, set allowAllOutbound: false on the entry that creates it, or in its { group: ID }',
+  ],
 ];
 const ENUM_MEMBER = /\b[A-Z][A-Za-z]+\.([A-Z][A-Z\d_]+)\b/g;
 

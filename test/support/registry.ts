@@ -7,6 +7,11 @@ export const PLATFORM_OF: Record<string, Platform> = Object.fromEntries(
   Object.values(PLATFORMS).map((platform) => [platform.construct, platform]),
 );
 
+/** What a firewall file calls each construct's platform. */
+export const PLATFORM_NAME_OF: Record<string, string> = Object.fromEntries(
+  Object.entries(PLATFORMS).map(([name, { construct }]) => [construct, name]),
+);
+
 export const CONSTRUCTS = [...Object.keys(PLATFORM_OF), 'MatrixRules'];
 
 export const EDITIONS = Object.entries(PLATFORMS).flatMap(([key, platform]) =>

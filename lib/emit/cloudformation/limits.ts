@@ -1,5 +1,5 @@
 // CloudFormation's quotas for one template.
-import { withId } from '../../model/errors';
+import { fail } from '../../model/errors';
 import { listSome } from '../../model/suggest';
 
 export const MOST_RESOURCES = 500;
@@ -9,8 +9,10 @@ const MOST_BYTES_WITHOUT_S3 = 51_200;
 
 const SPLIT =
   'Split the firewall file: move some entries to a second file, and render that into a folder and a stack of its own. ' +
-  'Where an entry named a role of the other file, such as prod.agent, write { group: $ProdAgent }, and give that ' +
-  "parameter the other stack's output. Entries that share a subnet's network ACL must stay in one file.";
+  'Choose entries that are not deployed yet, because their groups are made anew. Entries that share a subnet must ' +
+  'stay together, and so must two that need the same rule on one group. Where an entry named a role of the other ' +
+  "file, such as prod.agent, write { group: $ProdAgent, allowAllOutbound: BOOLEAN } with prod's setting, and give " +
+  "that parameter the other stack's output.";
 const SHRINK =
   'Each rule and each ACL entry is a resource. Shorten long lists of CIDRs with covering or a prefix list, give the ' +
   'roles fewer subnets, turn networkAcls off, or use "render terraform", which has no such limit.';
@@ -38,7 +40,7 @@ export function refuseOversizedTemplate({ resources, parameters, outputs, text }
   const byCluster = `Resources by cluster: ${listSome(shares.map((share) => share.join(': ')))}.`;
   const wayOut = most > MOST_RESOURCES || shares.length === 1 ? `${largest} is too large by itself. ${SHRINK}` : SPLIT;
   const problem = `the template would have ${over.count} ${over.what}, and CloudFormation takes ${over.limit}.`;
-  throw new Error(withId('too-many-resources', `${problem} ${byCluster} ${wayOut}`));
+  fail('too-many-resources', largest, `${problem} ${byCluster} ${wayOut}`);
 }
 
 export function needsS3(text: string): boolean {

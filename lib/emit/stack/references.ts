@@ -4,8 +4,10 @@ import { byText, groupBy, unique } from '../../model/collections';
 import { fail, quote } from '../../model/errors';
 import { variableIn } from '../../model/firewall';
 import { listSome } from '../../model/suggest';
+import { identifyRange } from '../../plan/identity';
 import { NO_APP } from '../../plan/no-app';
 import type { RulePeer } from '../../plan/types';
+import { inFile } from './comments';
 import { type GroupOutline, type Outline, partyLabel } from './outline';
 
 export type ValueKind = RulePeer['kind'] | 'vpc' | 'subnet' | 'account';
@@ -43,26 +45,31 @@ const GROUP_ID = /^sg-[\w-]+$/;
 
 const [DEFAULT_VPC] = NO_APP.vpcs('stack');
 
-interface Mention {
-  readonly text: string | undefined;
+interface Use {
+  readonly text: string;
+  readonly kind: ValueKind;
+}
+
+interface Mention extends Use {
   readonly cluster: Cluster;
   readonly by: string;
 }
 
 export class References {
   private readonly newGroups: ReadonlyMap<string, GroupOutline>;
-  private readonly mentions: ReadonlyMap<string | undefined, readonly Mention[]>;
+  private readonly mentions: ReadonlyMap<string, readonly Mention[]>;
   private readonly used = new Map<string, Input>();
 
   public constructor({ clusters, groups }: Outline) {
     this.newGroups = new Map(groups.filter(({ spec }) => spec).map((group) => [group.plan.id.text, group]));
     const mentions = clusters.flatMap(({ cluster }): Mention[] => [
-      { text: cluster.vpcId, cluster, by: cluster.path },
+      { text: cluster.vpcId ?? DEFAULT_VPC.id, kind: 'vpc', cluster, by: cluster.path },
       ...cluster.parties.flatMap((party) =>
-        textsOf(party).map((text) => ({ text, cluster, by: partyLabel(cluster, party.name) })),
+        usesOf(party).map((use) => ({ ...use, cluster, by: partyLabel(cluster, party.name) })),
       ),
     ]);
     this.mentions = groupBy(mentions, ({ text }) => text);
+    for (const ofText of this.mentions.values()) refuseTwoKinds(ofText);
   }
 
   /** Those that `to` has given so far. An input that nothing uses is not declared. */
@@ -72,23 +79,17 @@ export class References {
 
   public to(text: string, kind: ValueKind): Reference {
     const group = this.newGroups.get(text);
-    if (group && kind === 'group') return { to: 'newGroup', group };
+    if (group) return { to: 'newGroup', group };
     const variable = variableIn(text);
     if (variable === undefined && (kind !== 'group' || GROUP_ID.test(text))) return { to: 'text', text };
 
     const input = this.used.get(text) ?? this.inputOf(text, variable, kind);
     this.used.set(text, input);
-    const earlierKind = group ? 'group' : input.kind;
-    if (earlierKind !== kind) {
-      const kinds = `${KIND_WORDS[earlierKind]} and as ${KIND_WORDS[kind]}`;
-      fail('bad-hosts', input.cluster.path, `${quote(`$${variable}`)} is used as ${kinds}. Give each its own name.`);
-    }
     return { to: 'input', input };
   }
 
   private inputOf(text: string, variable: string | undefined, kind: ValueKind): Input {
-    const withoutVpc = kind === 'vpc' && text === DEFAULT_VPC.id ? (this.mentions.get(undefined) ?? []) : [];
-    const mentions = [...(this.mentions.get(text) ?? []), ...withoutVpc];
+    const mentions = this.mentions.get(text) ?? [];
     const what = variable === undefined ? `the ID of the security group ${text}` : KIND_WORDS[kind];
     const description = `${what[0].toUpperCase()}${what.slice(1)}, for ${listSome(unique(mentions.map(({ by }) => by)))}.`;
     const [{ cluster }] = mentions;
@@ -96,13 +97,22 @@ export class References {
   }
 }
 
+/** The planner goes by the text alone, so it would make one rule of two. */
+function refuseTwoKinds([first, ...others]: readonly Mention[]): void {
+  const other = others.find(({ kind }) => kind !== first.kind);
+  if (!other) return;
+  const uses = [first, other].map(({ kind, by }) => `as ${KIND_WORDS[kind]}, in ${by}`).join(', and ');
+  fail('bad-hosts', other.cluster.path, `${quote(inFile(first.text))} is used ${uses}. Give each its own name.`);
+}
+
 /** All that may be an input. */
-function textsOf({ groups, peerGroups, prefixLists, subnets, ranges }: Party): string[] {
+function usesOf({ name, groups, peerGroups, prefixLists, subnets, ranges }: Party): Use[] {
   const allRanges = [...prefixLists, ...subnets].flatMap((each) => each.ranges).concat(ranges);
   return [
-    ...[...groups, ...peerGroups].map(({ id }) => id()),
-    ...peerGroups.flatMap(({ ownerAccount }) => ownerAccount ?? []),
-    ...[...prefixLists, ...subnets].map(({ id }) => id),
-    ...allRanges.filter((range) => !isKnown(range)).map(({ text }) => text),
+    ...[...groups, ...peerGroups].map(({ id }): Use => ({ text: id(), kind: 'group' })),
+    ...peerGroups.flatMap(({ ownerAccount: text }): Use[] => (text === undefined ? [] : [{ text, kind: 'account' }])),
+    ...prefixLists.map(({ id }): Use => ({ text: id, kind: 'prefixList' })),
+    ...subnets.map(({ id }): Use => ({ text: id, kind: 'subnet' })),
+    ...allRanges.filter((range) => !isKnown(range)).map((range) => identifyRange(name, range, NO_APP)),
   ];
 }

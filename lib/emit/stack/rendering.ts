@@ -1,5 +1,7 @@
 import type { Cluster } from '../../model/cluster';
-import { byText } from '../../model/collections';
+import { byText, groupBy } from '../../model/collections';
+import { fail } from '../../model/errors';
+import { fullPartyName } from '../../model/firewall';
 import { describeTraffic } from '../../model/traffic';
 import { planStack } from '../../plan/plan';
 import type { AppQueries, GroupRule, PlannedWarning, Tags } from '../../plan/types';
@@ -25,10 +27,29 @@ export interface Stack {
 }
 
 export function stackOf(clusters: readonly Cluster[], app: AppQueries, spelling: Spelling): Stack {
+  refuseContradictoryOutbound(clusters);
   const plan = planStack(clusters, app);
   const outline = outlineOf(clusters, plan);
   const references = new References(outline);
   return { outline, references, names: new Names(references, spelling), warnings: plan.warnings };
+}
+
+/** The planner would take the group to be open, and write none of the outbound rules that it may need. */
+function refuseContradictoryOutbound(clusters: readonly Cluster[]): void {
+  const stated = clusters
+    .flatMap((cluster) =>
+      cluster.parties.flatMap(({ name, groups }) => groups.map((group) => ({ cluster, name, group }))),
+    )
+    .filter(({ group }) => group.outbound !== 'unknown');
+  for (const [id, [first, ...others]] of groupBy(stated, ({ group }) => group.id())) {
+    const other = others.find(({ group }) => group.outbound !== first.group.outbound);
+    if (!other) continue;
+    const values = [first, other].map(
+      ({ cluster, name, group }) => `${group.outbound === 'open'} in ${fullPartyName(cluster.path, name)}`,
+    );
+    const problem = `allowAllOutbound of security group ${inFile(id)} is ${values.join(', and ')}.`;
+    fail('constructs-disagree', other.cluster.path, `${problem} Give both the same value.`);
+  }
 }
 
 /** For the error that two things have one name. */
