@@ -82,7 +82,7 @@ describe('nftables', () => {
 // Each test starts with what the one before it left.
 describe('firewalld', () => {
   const node = new KubernetesNode();
-  const firewalld = new Firewalld(node);
+  const firewalld = new Firewalld(node, 'bash --posix');
   const narrow = rendered('firewalld', NARROW);
   const [PODS_IPV4] = POD_RANGES.split(',');
   let usersOwn: string;

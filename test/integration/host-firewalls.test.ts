@@ -49,6 +49,8 @@ function trial(target: string, table: Table, role: string, platform?: string) {
   const [call] = program.constructs;
   // A host firewall allows a node's probes of itself, whatever this option says.
   if ('localNodeTraffic' in call.options) call.options.localNodeTraffic = true;
+  // firewalld takes its time over each rule, and a second subnet for each role would nearly double them.
+  if (target === 'firewalld') for (const place of Object.values(call.parties)) place?.subnets?.splice(1);
   const { construct, roles } = VENDOR_TABLES[table];
   const flags = [...tableFlags(call).map((word, at) => (at === 1 ? (platform ?? word) : word)), ...roleFlags(program)];
   const render = (...more: string[]) => command(`render ${target} --for ${role}`, flags, ...more);
@@ -107,7 +109,7 @@ describe('documented flows and pods get through, and nobody else, on host ports 
 
   describe('with firewalld', () => {
     const node = new KubernetesNode();
-    const firewalld = new Firewalld(node);
+    const firewalld = new Firewalld(node, 'dash');
     beforeAll(() => (node.wire(), firewalld.start()));
     afterAll(() => firewalld.stop().finally(() => node.remove()));
 

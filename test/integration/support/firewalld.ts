@@ -29,7 +29,11 @@ export class Firewalld {
   private readonly env = { PATH: `${this.bin}:/usr/sbin:/usr/bin:/sbin:/bin`, DBUS_SYSTEM_BUS_ADDRESS: BUS };
   private readonly programs: ChildProcess[] = [];
 
-  public constructor(private readonly node: KubernetesNode) {}
+  /** `sh` runs the scripts. It is dash on Debian, and bash on RHEL. */
+  public constructor(
+    private readonly node: KubernetesNode,
+    private readonly sh: 'dash' | 'bash --posix',
+  ) {}
 
   public async start() {
     const client = `#!/bin/sh\nexec ${SYSTEM_PYTHON} '${join(FIREWALLD, 'usr/bin/firewall-cmd')}' "$@"\n`;
@@ -77,7 +81,7 @@ export class Firewalld {
   }
 
   public apply(script: string, ...flags: string[]) {
-    return this.shell('sh "$@"', fileOf(script), ...flags);
+    return this.shell(`${this.sh} "$@"`, fileOf(script), ...flags);
   }
 
   /** All that a script may change: the kernel's rules, the saved zones and the script's own files. */
