@@ -151,6 +151,9 @@ export class Inventory {
   /** Terraform plans in which an ID was traced through a list or an index, of which a plan does not show all. */
   public readonly tracedPlans: Field[] = [];
 
+  /** The value of a Terraform expression such as `aws_vpc.main.cidr_block`, if a state or a plan has it. */
+  public valueOfAttribute: (expression: string) => unknown = () => undefined;
+
   /** Whether a part of a file that cannot be read may add a rule to any group, or an entry to any ACL. */
   public get mayLackRules(): boolean {
     return this.gaps.some(({ kind }) => kind === 'macro' || kind === 'targetedPlan');

@@ -35,6 +35,8 @@ export function readInventory(
   readTemplates(allOf('template'), shared);
   for (const finish of finishers) finish?.();
   shared.inventory.applyDefaultAcls();
+  let shown: DeployedAttributes | undefined;
+  shared.inventory.valueOfAttribute = (text) => (shown ??= new DeployedAttributes(documents)).valueOfExpression(text);
   return shared.inventory;
 }
 

@@ -55,21 +55,34 @@ export class VariableResolver {
     return this.scopesByPath.get(resolve(template))?.[0].evaluate?.(value);
   }
 
-  /** A parameter or a variable, or else a resource by its logical ID or address. Files that disagree settle nothing. */
+  /** Files that disagree settle nothing. */
   private lookUp(name: string): unknown {
     const given = this.parameters.get(name);
     if (given !== undefined) return given.split(',').map((item) => item.trim());
-    const { scopes, groups, subnets, vpcs, others } = this.inventory;
-    const isDeclared = scopes.some(({ variableNames }) => variableNames.includes(name));
-    // CloudFormation has no _ in names, so "render cloudformation" makes $vpc_id the parameter VpcId.
-    const spelling = isDeclared ? name : alphanumericName(name);
-    const declaring = scopes.filter(({ variableNames }) => variableNames.includes(spelling));
-    const resources = [...groups.all, ...subnets.all, ...vpcs.all].map((resource) => resource.name);
-    const candidates =
-      declaring.length > 0
-        ? declaring.map((scope) => scope.valueOfVariable(spelling)).filter((value) => !isMapping(value))
-        : [...resources, ...others.values()].filter(({ text }) => text === name || text === `var.${name}`);
+    const candidates = this.valuesOfVariable(name) ?? this.resourcesCalled(name);
     const distinct = uniqueBy(candidates, (value) => JSON.stringify(value));
+    if (distinct.length === 0) return this.inventory.valueOfAttribute(name);
     return distinct.length === 1 ? distinct[0] : undefined;
+  }
+
+  /**
+   * Gives nothing if no file has such a parameter or variable. A CDKTF stack's file writes `$var.office`, and "render
+   * cloudformation" makes `$vpc_id` the parameter `VpcId`.
+   */
+  private valuesOfVariable(name: string): unknown[] | undefined {
+    for (const spelling of [name, name.replace(/^var\./, ''), alphanumericName(name)]) {
+      const declaring = this.inventory.scopes.filter(({ variableNames }) => variableNames.includes(spelling));
+      if (declaring.length > 0)
+        return declaring.map((scope) => scope.valueOfVariable(spelling)).filter((value) => !isMapping(value));
+    }
+    return undefined;
+  }
+
+  /** By logical ID or address. */
+  private resourcesCalled(name: string): Name[] {
+    const { groups, subnets, vpcs, others } = this.inventory;
+    const resources = [...groups.all, ...subnets.all, ...vpcs.all].map((resource) => resource.name);
+    const spellings = [name, `var.${name}`, name.replace(/\.id$/, '')];
+    return [...resources, ...others.values()].filter(({ text }) => spellings.includes(text));
   }
 }

@@ -1,9 +1,7 @@
 // What the names in a CDKTF stack's firewall file stand for in that stack.
 import { Expression } from '../files/hcl';
-import { parseAddress } from '../inventory/readers/terraform/address';
 import { fail } from '../model/errors';
-import type { AppStack } from '../model/firewall';
-import type { State } from './state';
+import type { AppStack, TemplateReference } from '../model/firewall';
 
 /** A file that no app wrote has no references. */
 export class AppReferences {
@@ -17,9 +15,13 @@ export class AppReferences {
     return this.stack !== undefined;
   }
 
+  public has(name: string): boolean {
+    return this.referenceTo(name) !== undefined;
+  }
+
   /** Gives nothing for a value that only another stack can refer to. */
   public expressionOf(name: string): Expression | undefined {
-    const reference = this.stack?.references.get(`${this.stack.path}/${name}`);
+    const reference = this.referenceTo(name);
     if (typeof reference?.value !== 'string' || reference.template !== this.stack?.template) return undefined;
     const [, whole] = /^\$\{([^{}]+)\}$/.exec(reference.value) ?? [];
     return new Expression(whole ?? `"${reference.value}"`);
@@ -29,12 +31,8 @@ export class AppReferences {
   public addressOf(name: string): string | undefined {
     return this.expressionOf(name)?.code.replace(/\.id$/, '');
   }
-}
 
-/** The value of an expression such as `aws_subnet.a.cidr_block`, if the state has it. */
-export function attributeIn({ attributes }: State, expression: string): string | undefined {
-  const address = parseAddress(expression);
-  if (!address?.attribute) return undefined;
-  const value = attributes.valueOf(expression.slice(0, -address.attribute.length), address.attribute.slice(1));
-  return typeof value === 'string' ? value : undefined;
+  private referenceTo(name: string): TemplateReference | undefined {
+    return this.stack?.references.get(`${this.stack.path}/${name}`);
+  }
 }

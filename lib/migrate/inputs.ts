@@ -9,9 +9,10 @@ import { ACCOUNT_ID, GROUP_ID, type IdShape, LIST_ID, SUBNET_ID, VPC_ID } from '
 import type { SecurityGroup } from '../inventory/inventory';
 import { unique } from '../model/collections';
 import { fail, quote } from '../model/errors';
+import { variableText } from '../model/firewall';
 import { readCidr } from '../model/range-text';
-import { suggest } from '../model/suggest';
-import { type AppReferences, attributeIn } from './app-references';
+import { closestTo, suggest } from '../model/suggest';
+import type { AppReferences } from './app-references';
 import type { State } from './state';
 
 export interface DeployedInput {
@@ -70,14 +71,27 @@ export function findInputs(stack: Stack, sources: InputSources): Map<string, Dep
 }
 
 function valueInState(stack: Stack, input: Input, sources: InputSources): string | undefined {
-  const { state, finder, app } = sources;
-  const { name, text, kind, isVariable, cluster } = input;
-  if (!isVariable) return finder.resourceCalled(cluster.origin, name, state.inventory.groups.all)?.name.key;
-  const attribute = attributeIn(state, app.expressionOf(name)?.code ?? name);
-  if (attribute !== undefined) return attribute;
-  const resource = finder.nameOf(cluster.origin, text);
-  if (resource.isResolved) return resource.key;
+  const { finder, app } = sources;
+  const { name, kind, isVariable, cluster } = input;
+  if (!isVariable) return groupCalled(stack, input, sources);
+  // This state may have a resource at the address that an app's file gives for another stack.
+  const expression = app.has(name) ? app.expressionOf(name)?.code : name;
+  const found = expression === undefined ? undefined : finder.nameOf(cluster.origin, variableText(expression));
+  if (found?.isResolved) return found.key;
   return kind === 'vpc' ? vpcOfGroups(stack, input, sources) : undefined;
+}
+
+function groupCalled({ names }: Stack, input: Input, { state, finder }: InputSources): string {
+  const { all } = state.inventory.groups;
+  const group = finder.resourceCalled(input.cluster.origin, input.name, all);
+  if (group) return group.name.key;
+  const closest = closestTo(
+    input.name,
+    all.flatMap(({ aliases }) => [...aliases]),
+  );
+  const guess = closest === undefined ? '' : ` Did you mean ${quote(closest)}?`;
+  const wayOut = `If it is managed elsewhere, add --var ${names.spelling.ofInput(input)}=ID.`;
+  return state.root.fail(`it has no security group ${quote(input.name)}.${guess} ${wayOut}`);
 }
 
 /** A state keeps no variables, but the deployed groups of the clusters in a VPC show which one it is. */

@@ -68,8 +68,8 @@ function aboutKeptRules(): string[] {
   return [
     comment('---- Your other rules'),
     ...wrappedComment(
-      'These were in the code that you delete, and the module does not have them. Remove each once you do not need ' +
-        'it. "cluster-firewall check" says which of them no flow explains.',
+      'These were in the code that you delete, and the module does not have them. They stay in force until you ' +
+        'delete them here.',
     ),
   ];
 }

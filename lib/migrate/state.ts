@@ -4,7 +4,6 @@ import { Expression, type Value } from '../files/hcl';
 import type { Inventory } from '../inventory/inventory';
 import { formatOf, readInventory } from '../inventory/read-inventory';
 import { parseAddress } from '../inventory/readers/terraform/address';
-import { DeployedAttributes } from '../inventory/readers/terraform/deployed-attributes';
 import { GROUP, SUBNET, type TerraformResource, VPC } from '../inventory/readers/terraform/resource';
 import { shownResources } from '../inventory/readers/terraform/show';
 
@@ -15,7 +14,6 @@ const REFERABLE_TYPES = [GROUP.types, SUBNET.types, VPC.types, /^aws_ec2_managed
 
 export class State {
   public readonly inventory: Inventory;
-  public readonly attributes: DeployedAttributes;
   /** By address. Data sources are left out. */
   public readonly resources: ReadonlyMap<string, TerraformResource>;
   private readonly rootAddresses: ReadonlyMap<string, string>;
@@ -28,7 +26,6 @@ export class State {
     if (formatOf(root) !== 'show' || root.hasAny('planned_values'))
       root.fail('it is not a Terraform state. Give what `terraform show -json` prints with no further argument.');
     this.inventory = readInventory([root], new Map());
-    this.attributes = new DeployedAttributes([root]);
     const managed = shownResources(root).filter(({ isData }) => !isData);
     this.resources = new Map(managed.map((resource) => [resource.name.text, resource]));
     const referable = managed.filter(({ type }) => REFERABLE_TYPES.some((types) => types.test(type)));

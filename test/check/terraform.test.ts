@@ -115,6 +115,26 @@ describe('a plan', () => {
     expect(checked([plan([...idOf('web'), 'local.peers'])], PLACED)).toEqual(IN_DOUBT);
   });
 
+  test.each([
+    ['OpenTofu lists it without values', true],
+    ['Terraform leaves it out', false],
+  ])('that forgets a rule leaves that rule in force: %s', (_, isListed) => {
+    const ssh = { security_group_id: 'sg-1', ip_protocol: 'tcp', from_port: 22, to_port: 22, cidr_ipv4: '0.0.0.0/0' };
+    const { values, ...forgotten } = planned('aws_vpc_security_group_ingress_rule', 'ssh', ssh);
+    const ingress = [{ protocol: 'tcp', ...PORTS, security_groups: ['sg-2'] }];
+    const resources = [
+      planned('aws_security_group', 'web', { id: 'sg-2', egress }),
+      planned('aws_security_group', 'db', { id: 'sg-1', ingress }),
+      ...(isListed ? [forgotten] : []),
+    ];
+    const file = {
+      format_version: '1.2',
+      planned_values: { root_module: { resources } },
+      resource_changes: [{ ...forgotten, change: { actions: ['forget'], before: values } }],
+    };
+    expect(checked([file], PLACED)).toEqual(['excess aws_security_group.db ingress tcp 22 0.0.0.0/0']);
+  });
+
   test('that is not complete is never a pass', () => {
     expect(checked([{ ...plan(idOf('web')), complete: false }], PLACED)).toEqual(['unknown']);
   });

@@ -24,6 +24,17 @@ export function command(...parts: (string | string[])[]) {
   return runCommand(parts.flatMap((part) => (typeof part === 'string' ? part.split(' ').filter(Boolean) : part)));
 }
 
+/** Does it with this as the current folder. */
+export function inFolder<T>(folder: string, action: () => T): T {
+  const start = process.cwd();
+  process.chdir(folder);
+  try {
+    return action();
+  } finally {
+    process.chdir(start);
+  }
+}
+
 export function findingsOf(contents: unknown[], ...flags: (string | string[])[]): any[] {
   const { findings, status } = reportOf(
     contents.map((each) => fileOf(each)),

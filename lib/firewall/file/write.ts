@@ -156,8 +156,10 @@ class FileWriter {
 
   /** Names, descriptions and tags cannot be variables, so one that is known only at deployment is left out. */
   private literalOf(text: string | undefined): string | undefined {
-    const value = text === undefined ? undefined : this.stack.describe(text);
-    return value && 'literal' in value ? value.literal : undefined;
+    if (text === undefined) return undefined;
+    const value = this.stack.describe(text);
+    // Without a token in it, `${` is plain text here.
+    return 'literal' in value ? value.literal : value.key === text ? text : undefined;
   }
 
   private addReference(name: string, value: StackValue): string {

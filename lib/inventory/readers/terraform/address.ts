@@ -1,6 +1,6 @@
 // Terraform's addresses.
 
-const INDEX = String.raw`\[(?:\d+|"(?:[^"\\]|\\.)*")\]`;
+export const INDEX = String.raw`\[(?:\d+|"(?:[^"\\]|\\.)*")\]`;
 const MODULE_STEP = String.raw`module\.[\w-]+(?:${INDEX})?`;
 const ADDRESS = new RegExp(
   String.raw`^((?:${MODULE_STEP}\.)*)((?:data\.)?aws_\w+\.[\w-]+)(${INDEX})?((?:\.[\w[\]]+)*)$`,

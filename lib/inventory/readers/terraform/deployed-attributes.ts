@@ -1,6 +1,7 @@
 // What a state, or a plan, knows of the attributes that a configuration can only refer to.
 import type { Field } from '../../../files/field';
 import { groupBy, uniqueBy } from '../../../model/collections';
+import { parseAddress } from './address';
 import { type TerraformResource, valuesAt } from './resource';
 import { isShown, shownResources } from './show';
 
@@ -10,6 +11,12 @@ export class DeployedAttributes {
   public constructor(documents: readonly Field[]) {
     const resources = documents.filter(isShown).flatMap(shownResources);
     this.byAddress = groupBy(resources, ({ name }) => name.text);
+  }
+
+  /** Of an expression such as `aws_subnet.a.cidr_block`. */
+  public valueOfExpression(expression: string): unknown {
+    const attribute = parseAddress(expression)?.attribute;
+    return attribute ? this.valueOf(expression.slice(0, -attribute.length), attribute.slice(1)) : undefined;
   }
 
   /** Text, a number or a list of those. Files that disagree settle nothing. */

@@ -1,9 +1,9 @@
 // A plan's copy of the configuration. Of each expression it has only the references, or the value if there are none.
 import type { Field } from '../../../files/field';
 import { groupBy } from '../../../model/collections';
+import { INDEX } from './address';
 import type { TerraformResource } from './resource';
 
-export const INDEX = String.raw`\[(?:\d+|"(?:[^"\\]|\\.)*")\]`;
 const MODULE_STEP = new RegExp(String.raw`^module\.([\w-]+)(${INDEX})?\.`);
 const LAST_INDEX = new RegExp(`${INDEX}$`);
 const MODULE_INSTANCE = new RegExp(String.raw`^module\.[\w-]+${INDEX}$`);
@@ -59,8 +59,10 @@ export class PlanModules {
     for (const resource of resources) this.put(resource);
   }
 
+  /** A resource that the plan forgets has no configuration. */
   public blockOf({ name }: TerraformResource): Block {
-    return this.blocks.get(name.text) as Block;
+    const { root } = this;
+    return this.blocks.get(name.text) ?? { scope: root, configuration: root.module.with(undefined), index: '' };
   }
 
   /** Adds it, or replaces the one that has its address. */

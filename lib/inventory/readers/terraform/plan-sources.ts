@@ -2,7 +2,8 @@
 import { type Field, isMapping } from '../../../files/field';
 import { unique } from '../../../model/collections';
 import { Memo } from '../values';
-import { type Block, INDEX, type PlanModules, referencesIn, type Scope } from './plan-modules';
+import { INDEX } from './address';
+import { type Block, type PlanModules, referencesIn, type Scope } from './plan-modules';
 import { leavesOf, type TerraformResource } from './resource';
 
 export type Source =

@@ -34,7 +34,10 @@ export function readShown(root: Field, inventory: Inventory): Finish {
 /** Those of a state, or those that a plan will leave. A plan has the data sources that it has read in its prior state. */
 export function shownResources(root: Field): TerraformResource[] {
   if (!root.get('planned_values').isSet) return resourcesIn(root.get('values'), root);
-  const planned = resourcesIn(root.get('planned_values'), root);
+  // OpenTofu lists a resource that the plan forgets, without its values.
+  const planned = resourcesIn(root.get('planned_values'), root).filter(
+    ({ attributes, isData }) => attributes.isSet || isData,
+  );
   const addresses = new Set(planned.map(({ name }) => name.text));
   const prior = resourcesIn(root.get('prior_state').get('values'), root);
   return [...planned, ...prior.filter(({ isData, name }) => isData && !addresses.has(name.text))];
@@ -63,18 +66,26 @@ function readPlan(root: Field, inventory: Inventory): Finish {
   const leftOut = deferred ?? (complete.value === false ? complete : values.modules.leftOut());
   if (leftOut) inventory.gaps.push({ kind: 'targetedPlan', at: leftOut });
 
-  const removed = changes
-    .filter((each) =>
-      each
-        .get('change')
-        .get('actions')
-        .items()
-        .some(({ value }) => value === 'delete' || value === 'update'),
-    )
-    .map((each) => resourceAt(each, each.get('change').get('before'), root));
+  const before = (...actions: unknown[]): TerraformResource[] =>
+    changes
+      .filter((each) =>
+        each
+          .get('change')
+          .get('actions')
+          .items()
+          .some(({ value }) => actions.includes(value)),
+      )
+      .map((each) => resourceAt(each, each.get('change').get('before'), root));
   const filled = resources.map((resource) => (isRead(resource) ? values.filled(resource) : resource));
   if (values.hasAssumed) inventory.tracedPlans.push(root);
-  return readResources(filled, inventory, new PlanMentions(values.modules, values.sources), removed);
+  // What a `removed` block takes out of the state stays in AWS.
+  const remaining = [...filled, ...before('forget')];
+  return readResources(
+    remaining,
+    inventory,
+    new PlanMentions(values.modules, values.sources),
+    before('delete', 'update'),
+  );
 }
 
 function isRead({ type }: TerraformResource): boolean {
