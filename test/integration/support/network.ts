@@ -43,6 +43,7 @@ const GATEWAYS = ['198.18.0.1', 'fe80::1'];
 const QUIET_MS = 1500;
 /** And how long, while a probe that should get through has not. */
 const PATIENT_MS = 5000;
+const STEP_MS = 50;
 
 const ip = (namespace: string, commands: string[]) =>
   execFileSync('ip', ['-n', namespace, '-batch', '-'], { input: commands.join('\n') });
@@ -94,10 +95,11 @@ export class Network {
   /** `expected` only decides how long to wait. */
   public async send(probes: Probe[], expected: Outcome[]) {
     const outcomes = probes.map((): Outcome => 'lost');
-    let lastNews: number;
+    // Counted in steps and not by the clock, so that a busy machine makes the wait longer and loses no probe.
+    let quietMs = 0;
     const note = ({ event, id }: { event: Outcome | 'done'; id: number }) => {
       if (event === 'done' || ['answered', event].includes(outcomes[id])) return;
-      [outcomes[id], lastNews] = [event, Date.now()];
+      [outcomes[id], quietMs] = [event, 0];
     };
     for (const program of this.programs.values()) program.on('message', note);
     await this.order(({ host, hasPorts }) => ({
@@ -107,10 +109,14 @@ export class Network {
       ),
     }));
 
-    lastNews = Date.now();
+    quietMs = 0;
     const isAwaited = () =>
       expected.some((outcome, id) => outcome !== 'lost' && ![outcome, 'answered'].includes(outcomes[id]));
-    while (Date.now() - lastNews < (isAwaited() ? PATIENT_MS : QUIET_MS)) await sleep(100);
+    const mayChange = () => outcomes.some((outcome) => outcome !== 'answered');
+    while (mayChange() && quietMs < (isAwaited() ? PATIENT_MS : QUIET_MS)) {
+      await sleep(STEP_MS);
+      quietMs += STEP_MS;
+    }
     await this.order(() => ({ kind: 'reset' }));
     for (const program of this.programs.values()) program.off('message', note);
     return outcomes;
