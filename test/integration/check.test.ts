@@ -1,19 +1,16 @@
-// `check` on what OpenTofu and moto really print.
+// `check` on what OpenTofu and moto really print. terraform.test.ts does the same for the examples that it deploys.
 import { join } from 'node:path';
-import { readJson, ROOT } from '../../scripts/project';
+import { ROOT } from '../../scripts/project';
 import { cdktf } from '../support/cdktf';
-import { checked, fileOf, reportOf, roleFlags, tableFlags } from '../support/command';
+import { checked, reportOf, roleFlags, tableFlags } from '../support/command';
 import { synthProgram } from '../support/program';
 import { inventoryOf, machinesIn, rulesIn } from '../support/terraform';
 import { wholeCluster } from '../support/whole-cluster';
 import { Moto } from './support/moto';
 import { Deployment } from './support/tofu';
 
-/** An account of its own, since a dump is of the whole account. */
-async function withMoto(use: (moto: Moto, deployment: Deployment) => Promise<void>) {
-  const moto = await Moto.start();
-  await use(moto, new Deployment(moto)).finally(moto.stop);
-}
+const withMoto = (use: (moto: Moto, deployment: Deployment) => Promise<void>) =>
+  Moto.with((moto) => use(moto, new Deployment(moto)));
 
 test.concurrent('our own output is clean as a plan, as a state and as moto describes it, and not with a fault', () =>
   withMoto(async (moto, deployment) => {
@@ -38,25 +35,6 @@ test.concurrent('our own output is clean as a plan, as a state and as moto descr
     }
     expect(checked([dumps.security_group_rules, ...networks], flags, ids)).toEqual([]);
   }),
-);
-
-test.concurrent.each(['rancher', 'openshift'])(
-  'what is deployed of the example %s is held against its firewall file',
-  (name) =>
-    withMoto(async (moto, deployment) => {
-      const folder = join(ROOT, 'cdktf.out/stacks', name);
-      const plan = await deployment.showPlan(readJson<object>(folder, 'cdk.tf.json'));
-      await deployment.applyPlan();
-      const [state, { security_groups, network_acls, subnets }] = [await deployment.showState(), await moto.dumps()];
-      const linesOf = (...files: object[]) => reportOf([folder, ...files.map((file) => fileOf(file))]).lines;
-      expect([linesOf(plan), linesOf(state), linesOf(security_groups, network_acls, subnets)]).toEqual([[], [], []]);
-
-      const worker = security_groups.SecurityGroups.find(({ Description }) => Description.includes('worker'));
-      worker.IpPermissions.push({ IpProtocol: 'tcp', FromPort: 23, ToPort: 23, IpRanges: [{ CidrIp: '0.0.0.0/0' }] });
-      expect(linesOf(security_groups, network_acls, subnets)).toEqual([
-        `excess ${worker.GroupId} ingress tcp 23 0.0.0.0/0`,
-      ]);
-    }),
 );
 
 test.concurrent.each(['cdk.out', 'cdktf.out'])('the examples in %s are clean with no flag', async (folder) => {

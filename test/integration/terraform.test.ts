@@ -11,11 +11,12 @@ import { firewallLines, ruleLine } from '../support/firewall';
 import { readTerraform } from '../support/read-terraform';
 import { emptyFolder } from '../support/scratch';
 import { Moto } from './support/moto';
-import { Deployment } from './support/tofu';
+import { changesIn, Deployment } from './support/tofu';
 
 const EXAMPLES = join(ROOT, 'cdktf.out/stacks');
+const CHECKED_WHOLE = ['openshift', 'rancher'];
 // One of the two spokes stands for both.
-const APPLIED_WHOLE = ['openshift', 'rancher', 'rancher-all-in-one', 'acm-spoke-east'];
+const APPLIED_WHOLE = [...CHECKED_WHOLE, 'rancher-all-in-one', 'acm-spoke-east'];
 
 const example = (name: string) => readJson<any>(EXAMPLES, name, 'cdk.tf.json');
 
@@ -36,16 +37,18 @@ beforeAll(async () => {
 });
 afterAll(() => moto.stop());
 
-/** Applies a configuration, and sees that moto then holds exactly its rules and entries. Gives the plan's changes. */
+/** Applies a configuration, and sees that moto then holds exactly its rules and entries. */
 async function deploy(deployment: Deployment, configuration: object) {
-  const changes = await deployment.plan(configuration);
+  const plan = await deployment.showPlan(configuration);
   await deployment.applyPlan();
   const live = await deployment.live();
   expect(live.rules.length).toBeGreaterThan(0);
   expect(firewallLines(live)).toEqual(firewallLines(readTerraform(configuration)));
   await deployment.expectEmptyPlan();
-  return { changes, live };
+  return { plan, changes: changesIn(plan), live };
 }
+
+const actionsOf = (changes: any[]) => [...new Set(changes.flatMap(({ change }) => change.actions))];
 
 function oneLiner() {
   const fixture = cdktf.emptyStack();
@@ -83,14 +86,36 @@ function hubOf(spokes: string[]) {
 }
 
 describe('OpenTofu applies to moto what the configuration says, and then has nothing left to do', () => {
+  test.concurrent.each(CHECKED_WHOLE)('the %s example, which check holds against its firewall file', (name) =>
+    Moto.with(async (account) => {
+      const deployment = new Deployment(account);
+      const { plan, changes } = await deploy(deployment, example(name));
+      expect(actionsOf(changes)).toEqual(['create']);
+
+      const [state, { security_groups, network_acls, subnets }] = [await deployment.showState(), await account.dumps()];
+      const linesOf = (...files: object[]) =>
+        reportOf([join(EXAMPLES, name), ...files.map((file) => fileOf(file))]).lines;
+      expect([linesOf(plan), linesOf(state), linesOf(security_groups, network_acls, subnets)]).toEqual([[], [], []]);
+
+      const worker = security_groups.SecurityGroups.find(({ Description }) => Description.includes('worker'));
+      worker.IpPermissions.push({ IpProtocol: 'tcp', FromPort: 23, ToPort: 23, IpRanges: [{ CidrIp: '0.0.0.0/0' }] });
+      expect(linesOf(security_groups, network_acls, subnets)).toEqual([
+        `excess ${worker.GroupId} ingress tcp 23 0.0.0.0/0`,
+      ]);
+    }),
+  );
+
   test.concurrent.each<[string, () => object]>([
-    ...APPLIED_WHOLE.map((name): [string, () => object] => [`the ${name} example`, () => example(name)]),
+    ...APPLIED_WHOLE.filter((name) => !CHECKED_WHOLE.includes(name)).map((name): [string, () => object] => [
+      `the ${name} example`,
+      () => example(name),
+    ]),
     ["the acm-hub example's firewall", () => firewallOf('acm-hub')],
     ['the one-liner', oneLiner],
     ['every kind of peer and protocol', everyKindOfRule],
   ])('%s', async (_, configuration) => {
     const { changes } = await deploy(new Deployment(moto), configuration());
-    expect(new Set(changes.flatMap(({ change }) => change.actions))).toEqual(new Set(['create']));
+    expect(actionsOf(changes)).toEqual(['create']);
   });
 
   test.concurrent.each(['rancher-ha', 'private-rke2'])(

@@ -21,6 +21,12 @@ export class Moto {
     return new Moto(`http://127.0.0.1:${Number(String(port))}`, () => (server.stdin.end(), ended));
   }
 
+  /** Gives `use` an account of its own, which a test needs if it reads a dump: that is of the whole account. */
+  public static async with<T>(use: (moto: Moto) => Promise<T>) {
+    const moto = await Moto.start();
+    return use(moto).finally(moto.stop);
+  }
+
   private readonly stoppers: (() => Promise<unknown>)[] = [];
 
   private constructor(

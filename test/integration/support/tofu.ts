@@ -22,6 +22,9 @@ const OVERRIDE = {
   provider: { aws: { max_retries: 5, skip_metadata_api_check: 'true' } },
 };
 
+export const changesIn = ({ resource_changes }): any[] =>
+  resource_changes.filter(({ change }) => change.actions[0] !== 'no-op');
+
 /** A folder in which OpenTofu, with the real AWS provider, deploys to moto. */
 export class Deployment {
   private readonly cwd = mkdtempSync(join(scratch, 'tofu-'));
@@ -37,8 +40,7 @@ export class Deployment {
 
   /** Plans this configuration, and gives the changes. */
   public async plan(configuration: object): Promise<any[]> {
-    const { resource_changes } = await this.showPlan(configuration);
-    return resource_changes.filter(({ change }) => change.actions[0] !== 'no-op');
+    return changesIn(await this.showPlan(configuration));
   }
 
   /** Plans a configuration in JSON, or a copy of the folder with this path. */
