@@ -8,7 +8,7 @@ import { createInterface } from 'node:readline';
 import { TOOLS } from '../../../scripts/project';
 import { scratch } from '../../support/scratch';
 import type { Moto } from './moto';
-import { SEALED_ENV } from './tools';
+import { LOWER_PRIORITY, SEALED_ENV } from './tools';
 
 const FOLDER = join(TOOLS, 'plugins/registry.terraform.io/hashicorp/aws');
 const files = readdirSync(FOLDER, { recursive: true, encoding: 'utf8' });
@@ -41,7 +41,7 @@ export async function withRunningProvider<T>(moto: Moto, command: (env: object) 
 
 /** It ends when moto does. */
 async function startProvider(moto: Moto) {
-  const provider = spawn(PROGRAM, ['-debug'], {
+  const provider = spawn('nice', [LOWER_PRIORITY, PROGRAM, '-debug'], {
     env: { ...SEALED_ENV, ...providerEnv(moto), TMPDIR: scratch },
     stdio: ['ignore', 'pipe', 'pipe'],
   });

@@ -96,7 +96,7 @@ export class Network {
   public async send(probes: Probe[], expected: Outcome[]) {
     const outcomes = probes.map((): Outcome => 'lost');
     // Counted in steps and not by the clock, so that a busy machine makes the wait longer and loses no probe.
-    let quietMs = 0;
+    let quietMs: number;
     const note = ({ event, id }: { event: Outcome | 'done'; id: number }) => {
       if (event === 'done' || ['answered', event].includes(outcomes[id])) return;
       [outcomes[id], quietMs] = [event, 0];

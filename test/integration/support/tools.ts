@@ -18,11 +18,14 @@ export const SEALED_ENV = {
   CHECKPOINT_DISABLE: '1',
 };
 
+/** For `nice`, so that the packet tests in another worker do not have to wait for a core. */
+export const LOWER_PRIORITY = '--adjustment=5';
+
 /** Gives the tool's output, or fails with all that it printed. */
 export async function runTool(name: string, args: string[], { cwd = scratch, env = {} } = {}) {
   try {
     const options = { cwd, env: { ...SEALED_ENV, ...env }, maxBuffer: 2 ** 28 };
-    return (await promisify(execFile)(toolPath(name), args, options)).stdout;
+    return (await promisify(execFile)('nice', [LOWER_PRIORITY, toolPath(name), ...args], options)).stdout;
   } catch (error: any) {
     throw new Error(`${name} ended with ${error.code}:\n${error.stdout}${error.stderr}`, { cause: error });
   }
