@@ -14,7 +14,10 @@ export function apiFile({ name }: Package): string {
   return join(ROOT, 'baseline', `api-${name}.json`);
 }
 
-export function resourcesFile(backEnd: 'cdk' | 'cdktf'): string {
+/** What makes resources: a framework's constructs, or `render`. */
+export type BackEnd = 'cdk' | 'cdktf' | 'terraform' | 'cloudformation';
+
+export function resourcesFile(backEnd: BackEnd): string {
   return join(ROOT, 'baseline', `resources-${backEnd}.json`);
 }
 

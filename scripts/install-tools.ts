@@ -7,6 +7,8 @@ import { FIREWALLD, run, SYSTEM_PYTHON, TOOLS } from './project';
 
 const CONDA_PACKAGES = [
   'opentofu=1.11.5',
+  'terraform=1.15.5',
+  'tflint=0.62.1',
   // The version that @cdktf/provider-aws pins.
   'terraform-provider-aws=6.25.0',
   'python=3.12',

@@ -2,7 +2,7 @@ import { App, CfnParameter, Lazy, Stack, Tags } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { Construct } from 'constructs';
 import * as lib from 'cluster-firewall';
-import { declareStacks, describeResource, type Resources, type Site } from './stacks';
+import { declareStacks, describeTemplate, type Resources, type Site } from './stacks';
 
 function siteIn(stack: Stack): Site {
   const vpc = new ec2.Vpc(stack, 'Vpc', { subnetConfiguration: [], natGateways: 0 });
@@ -34,12 +34,7 @@ export function synthesize(outdir: string): Resources {
 
   const resources: Resources = {};
   for (const { stackName, template } of app.synth().stacks) {
-    for (const [id, { Type, Properties }] of Object.entries<{ Type: string; Properties: object }>(template.Resources)) {
-      if (!/SecurityGroup|NetworkAcl/.test(Type)) continue;
-      // A rule's description changes in place. A group's is GroupDescription.
-      const properties = { ...Properties, Description: undefined };
-      resources[`${stackName}/${id}`] = describeResource(Type.replace('AWS::EC2::', ''), properties);
-    }
+    for (const [id, description] of describeTemplate(template.Resources)) resources[`${stackName}/${id}`] = description;
   }
   return resources;
 }

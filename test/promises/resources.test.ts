@@ -2,9 +2,11 @@
 import { join } from 'node:path';
 import { brokenResources, resourcesFile } from '../../scripts/baseline';
 import { readJson } from '../../scripts/project';
-import { CONSTRUCTS } from '../support/registry';
+import { TARGETS } from '../support/read-rendered';
+import { CONSTRUCTS, PLATFORM_NAME_OF } from '../support/registry';
 import * as cdk from './cdk-app';
 import * as cdktf from './cdktf-app';
+import { renderFixedFirewalls } from './rendered';
 import { scratch } from '../support/scratch';
 
 describe.each([
@@ -25,6 +27,26 @@ describe.each([
   test('have a group of each construct', () => {
     const ids = Object.keys(released).join();
     expect(CONSTRUCTS.filter((construct) => !ids.includes(construct))).toEqual([]);
+  });
+});
+
+describe.each(TARGETS)('the fixed firewalls, rendered as %s,', (target) => {
+  const released = readJson<Record<string, string>>(resourcesFile(target));
+  const current = renderFixedFirewalls(target, join(scratch, target));
+
+  test("keep every resource, input and output, so that an upgrade replaces nothing and breaks no user's code", () => {
+    expect(brokenResources(released, current)).toEqual([]);
+  });
+
+  test('have nothing that `npm run record` has yet to add', () => {
+    expect(Object.keys(current).filter((id) => !(id in released))).toEqual([]);
+  });
+
+  test('have an output of each platform', () => {
+    const letters = (text: string) => text.toLowerCase().replace(/[-_]/g, '');
+    const outputs = Object.keys(released).flatMap((id) => /^platforms\/outputs?\.(.*)/.exec(letters(id))?.[1] ?? []);
+    const hasOutput = (platform: string) => outputs.some((name) => name.startsWith(letters(platform)));
+    expect(Object.values(PLATFORM_NAME_OF).filter((platform) => !hasOutput(platform))).toEqual([]);
   });
 });
 

@@ -141,3 +141,36 @@ export function describeResource(type: string, properties: object): string {
     value?.constructor?.name === 'Object' ? Object.fromEntries(Object.entries(value).sort()) : value;
   return `${type} ${JSON.stringify(properties, sorted).replaceAll('"', '')}`;
 }
+
+/** The ID and the description of each group, rule, ACL and entry among a template's resources. */
+export function describeTemplate(resources: Record<string, { Type: string; Properties: object }>): string[][] {
+  return Object.entries(resources)
+    .filter(([, { Type }]) => /SecurityGroup|NetworkAcl/.test(Type))
+    .map(([id, { Type, Properties }]) => [
+      id,
+      // A rule's description changes in place. A group's is GroupDescription.
+      describeResource(Type.replace('AWS::EC2::', ''), { ...Properties, Description: undefined }),
+    ]);
+}
+
+type Entry = { readonly rule_no: number };
+type Block = { readonly description?: string; readonly ingress?: Entry[]; readonly egress?: Entry[] };
+
+/** The same for Terraform's resources, by type and name. */
+export function describeTerraform(resources: Record<string, Record<string, Block>>): string[][] {
+  return Object.entries(resources)
+    .filter(([type]) => /security_group|network_acl/.test(type))
+    .flatMap(([type, blocks]) =>
+      Object.entries(blocks).flatMap(([id, block]) => describeBlock(`${type}.${id}`, type, block)),
+    );
+}
+
+/** An ACL's inline entries are listed apart, by number, so that a new one is an addition and not a change. */
+function describeBlock(address: string, type: string, { ingress = [], egress = [], ...block }: Block): string[][] {
+  // A rule's description changes in place.
+  const description = type === 'aws_security_group' ? block.description : undefined;
+  const entries = Object.entries({ ingress, egress }).flatMap(([direction, list]) =>
+    list.map((entry) => [`${address}.${direction}.${entry.rule_no}`, describeResource('entry', entry)]),
+  );
+  return [[address, describeResource('resource', { ...block, description })], ...entries];
+}

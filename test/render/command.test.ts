@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { readJson } from '../../scripts/project';
 import { firewallFileBeside } from '../../lib/model/firewall';
+import { AWKWARD_FIREWALL, expectAwkwardText } from '../support/awkward-text';
 import { cdk } from '../support/cdk';
 import { cdktf } from '../support/cdktf';
 import { command, fileOf, QUEUE_FILE, refusal, reportOf } from '../support/command';
@@ -146,6 +147,10 @@ describe.each(TARGETS)('render %s', (target) => {
     const names = ['生产', '测试', 'тест-1', 'прод-1', ...['a', 'b'].map((end) => `${'long'.repeat(100)}${end}`)];
     const { groups } = renderedOutput(target, fileWith(...names.map((name) => k3s('', name))));
     expect(groups).toHaveLength(names.length * 2);
+  });
+
+  test("keeps users' text as it is", () => {
+    expectAwkwardText(readRendered(target, render(target, AWKWARD_FIREWALL).folder).firewall);
   });
 
   test('makes an input of a group that the file gives by name', () => {

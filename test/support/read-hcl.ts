@@ -12,7 +12,7 @@ export interface Block {
   blocks: Block[];
 }
 
-const ESCAPES = { n: '\n', r: '\r', t: '\t', '"': '"', '\\': '\\' };
+const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', '"': '"', '\\': '\\' };
 
 export function parseHcl(text: string): Block[] {
   let at = 0;
@@ -47,7 +47,7 @@ export function parseHcl(text: string): Block[] {
   function expression(): Evaluate {
     if (take(/"/y)) return template();
     if (take(/\{/y)) {
-      const members = until(/\}/y, () => [
+      const members = until<[string, Evaluate]>(/\}/y, () => [
         need(/(?=")|(\w+)/y)[1] ?? expression()(refuse),
         need(/ += /y) && expression(),
       ]);

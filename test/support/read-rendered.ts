@@ -9,8 +9,8 @@ export type Target = (typeof TARGETS)[number];
 
 /** CloudFormation reads YAML 1.1, in which `on` and `012` are not text. */
 const SCHEMA = YAML11_SCHEMA.withTags(
-  defineScalarTag('!Ref', { resolve: (Ref) => ({ Ref }) }),
-  defineScalarTag('!GetAtt', { resolve: (text) => ({ 'Fn::GetAtt': text.split('.') }) }),
+  defineScalarTag('!Ref', { identify: () => false, resolve: (Ref) => ({ Ref }) }),
+  defineScalarTag('!GetAtt', { identify: () => false, resolve: (text) => ({ 'Fn::GetAtt': text.split('.') }) }),
 );
 
 /** Each file's text, by its name. */

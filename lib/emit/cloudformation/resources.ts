@@ -15,8 +15,16 @@ export interface Resource {
   /** What the firewall file would call it. */
   readonly holder: string;
   readonly comments: readonly string[];
-  readonly body: { readonly Type: string; readonly DependsOn?: readonly string[]; readonly Properties: object };
+  readonly body: {
+    readonly Type: string;
+    readonly Metadata?: object;
+    readonly DependsOn?: readonly string[];
+    readonly Properties: object;
+  };
 }
+
+/** cfn-lint knows that an ICMP rule's ports are its type and code, but not that the same goes for ICMPv6. */
+const ICMPV6_METADATA = { 'cfn-lint': { config: { ignore_checks: ['W3687', 'E3688'] } } };
 
 export function resourcesOf(stack: Stack, { cluster, groups, acls }: ClusterOutline): Resource[] {
   const resources = [
@@ -78,6 +86,7 @@ function ruleResource(stack: Stack, group: GroupOutline, rule: GroupRule): Resou
     comments: aboutRule(rule),
     body: {
       Type: `AWS::EC2::SecurityGroup${rule.direction === 'in' ? 'Ingress' : 'Egress'}`,
+      Metadata: rule.traffic.protocol === 'icmpv6' ? ICMPV6_METADATA : undefined,
       Properties: { GroupId: valueOf(stack, group.plan.id.text, 'group'), ...ruleFields(stack, rule) },
     },
   };
