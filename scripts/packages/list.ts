@@ -21,7 +21,7 @@ export interface Package {
 export const CDK: Package = {
   name: MANIFEST.name,
   framework: 'AWS CDK',
-  keywords: ['aws-cdk', 'awscdk', 'cdk'],
+  keywords: ['aws-cdk', 'awscdk', 'cdk', 'cloudformation'],
   entry: 'index',
   without: ['cdktf'],
   peers: MANIFEST.peerDependencies,

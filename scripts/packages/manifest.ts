@@ -47,7 +47,7 @@ function companionFields({ name, framework, keywords, entry, peers }: Package): 
   return {
     name,
     version,
-    description: description.replace(/, for [^,]+$/, `, for ${framework}`),
+    description: description.replace(/, for AWS CDK.*/, `, for ${framework}`),
     license,
     keywords: [...keywords, ...MANIFEST.keywords.filter((word) => !frameworkKeywords.includes(word))],
     engines,

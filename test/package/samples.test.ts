@@ -5,10 +5,15 @@ import * as library from 'cluster-firewall';
 import { CDK, PACKAGES, tarballOf } from '../../scripts/packages/list';
 import { MANIFEST, ROOT } from '../../scripts/project';
 import { blocksOf, PAGES } from '../support/manual';
+import { frameworksIn } from './support/installs';
 import { compileIn } from './support/typescript';
 import { attempt, projectWith, sh, specsOf } from './support/user';
 import { peersOf, withPinnedInstalls } from './support/versions';
 import { emptyFolder } from '../support/scratch';
+
+/** A `bash` block needs an AWS account, `hcl` needs OpenTofu, and a `yml` block is a GitHub workflow. */
+const NOT_RUN_HERE = ['mermaid', 'bash', 'hcl', 'yml'];
+const TERRAFORM_GUIDE = 'docs/start-terraform.md';
 
 const samplesOf = (page: string) =>
   blocksOf(page)
@@ -18,8 +23,7 @@ const samplesOf = (page: string) =>
       file: /^(?:\/\/|#) ([\w-]+\.(?:ts|yaml))\n/.exec(block.code)?.[1],
       shown: all[index + 1]?.language === 'text' ? all[index + 1].code : undefined,
     }))
-    // A `bash` block needs an AWS account, and a `yml` block is a GitHub workflow.
-    .filter(({ language }, index, all) => !['mermaid', 'bash', 'yml'].includes(language) && !all[index - 1]?.shown);
+    .filter(({ language }, index, all) => !NOT_RUN_HERE.includes(language) && !all[index - 1]?.shown);
 type Sample = ReturnType<typeof samplesOf>[number];
 
 /** A fragment may take `stack`, `vpc` and, unless it imports them, the library's names for granted. */
@@ -90,8 +94,17 @@ test.each(PACKAGES)('the guide for $framework, from an empty folder', (pack) => 
   run(steps, folder, { CDK_VALIDATION: undefined });
 });
 
+test('the guide for plain Terraform, from an empty folder and with no framework', () => {
+  const folder = emptyFolder();
+  const steps = samplesOf(TERRAFORM_GUIDE);
+  cpSync(tarballOf(CDK), join(folder, basename(tarballOf(CDK))));
+  for (const { file, code } of steps) if (file) writeFileSync(join(folder, file), code);
+  run(steps, folder);
+  expect(frameworksIn(folder)).toEqual([]);
+});
+
 describe('the samples of', () => {
-  const guides = PACKAGES.map(({ guide }) => `docs/${guide}`);
+  const guides = [...PACKAGES.map(({ guide }) => `docs/${guide}`), TERRAFORM_GUIDE];
   const pages = PAGES.filter((page) => !guides.includes(page) && samplesOf(page).length > 0);
   let project: string;
   beforeAll(() => {
