@@ -1,6 +1,7 @@
 // How a rendered module takes over what is deployed, as data.
 import { NameFinder } from '../analyze/placing/names';
 import { inFile } from '../emit/stack/comments';
+import type { Outline } from '../emit/stack/outline';
 import type { Stack } from '../emit/stack/rendering';
 import { groupAddress } from '../emit/terraform/addresses';
 import { VariableResolver } from '../inventory/variables';
@@ -23,6 +24,8 @@ export interface Migration extends RuleChanges {
   readonly takeover: Takeover;
   /** Of groups, rules and ACLs. */
   readonly moves: readonly Move[];
+  /** How many of the module's resources are not deployed yet. */
+  readonly newResources: number;
   readonly warnings: readonly string[];
 }
 
@@ -51,6 +54,7 @@ export function planMigration(
     ...rules,
     takeover,
     moves: moves.filter(({ from, to }) => from !== to),
+    newResources: resourceCountOf(stack.outline) - moves.length - rules.adopted.length,
     warnings: [
       ...lostTagWarnings(groups),
       ...acls.warnings,
@@ -58,6 +62,11 @@ export function planMigration(
       ...otherOwnerWarnings(rules),
     ],
   };
+}
+
+/** Each ACL comes with its association. */
+function resourceCountOf({ groups, acls }: Outline): number {
+  return groups.reduce((sum, { spec, rules }) => sum + (spec ? 1 : 0) + rules.length, 2 * acls.length);
 }
 
 function refuseOtherVpcs(takeover: Takeover): void {

@@ -35,7 +35,8 @@ export function rootFileOf(migration: Migration, source: string): string {
   ]).join('\n');
 }
 
-function instructions({ takeover, moves, forgotten, inlineBlocks }: Migration, hasOnceOnly: boolean): string[] {
+function instructions(migration: Migration, hasOnceOnly: boolean): string[] {
+  const { takeover, moves, forgotten, inlineBlocks, newResources } = migration;
   const { stack, state, groups } = takeover;
   const references = [...groups]
     .filter(([, { name }]) => !state.isInModule(name.text))
@@ -46,17 +47,21 @@ function instructions({ takeover, moves, forgotten, inlineBlocks }: Migration, h
   );
   const stepFor = (text: string, items: readonly string[]): string[][] => (items.length > 0 ? [[text, ...items]] : []);
   const hasConstructs = moves.some(({ from }) => !state.isInModule(from));
-  const destroyed = state.hasModule ? 'only rules that you took out of the firewall file' : 'nothing';
+  const destroyed = state.hasModule ? 'destroys only what you took out of the firewall file' : '0 to destroy';
+  const place = state.hasModule ? 'as a new file, beside the one that calls the module' : 'file in your root module';
   const steps = [
     ...(hasConstructs ? [["Remove cluster-firewall's constructs from the app."]] : []),
     ...stepFor('Change each reference to one of these groups:', references),
     ...stepFor('Delete these resources from your code. Their rules stay in AWS:', [...forgotten.keys()]),
     ...stepFor('Delete these inline blocks. Their rules stay in AWS too, unless you write "ingress = []":', blocks),
-    [`Run "terraform init" and "terraform plan". Apply the plan if it destroys ${destroyed}.`],
+    [
+      `Run "terraform init" and "terraform plan". Apply the plan if it has ${newResources} to add, and ${destroyed}.`,
+      'If your groups use a provider with an alias, first pass that to the module with "providers".',
+    ],
     ...(hasOnceOnly ? [[`Delete everything below "${ONCE_ONLY}".`]] : []),
   ];
   return [
-    comment('Printed by "cluster-firewall render terraform --state". Save this file in your root module, and then:'),
+    comment(`Printed by "cluster-firewall render terraform --state". Save this ${place}, and then:`),
     ...steps.flatMap(([text, ...items], at) => [
       comment(`${at + 1}. ${text}`),
       ...items.map((item) => comment(item).replace('#', '#     ')),
