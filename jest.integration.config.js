@@ -3,7 +3,7 @@ module.exports = {
   testMatch: ['<rootDir>/test/integration/**/*.test.ts'],
   testPathIgnorePatterns: [],
   testRunner: '<rootDir>/jest.runner.js',
-  // The AWS provider sleeps for 10 seconds after it makes a VPC, and for a minute after a load balancer.
+  // The AWS provider sleeps for 10 seconds after it makes an instance, and for a minute after a load balancer.
   maxConcurrency: 8,
   testTimeout: 600_000,
 };

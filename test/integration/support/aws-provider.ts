@@ -8,6 +8,7 @@ import { createInterface } from 'node:readline';
 import { TOOLS } from '../../../scripts/project';
 import { scratch } from '../../support/scratch';
 import type { Moto } from './moto';
+import { SchemaFilter } from './schema-filter';
 import { LOWER_PRIORITY, SEALED_ENV } from './tools';
 
 const FOLDER = join(TOOLS, 'plugins/registry.terraform.io/hashicorp/aws');
@@ -28,18 +29,35 @@ export const providerEnv = (moto: Moto) => ({
   TF_LOG_PROVIDER_AWS: 'off',
 });
 
-/** The values of TF_REATTACH_PROVIDERS for the providers that no command is using. */
-const idleProviders = new WeakMap<Moto, string[]>();
-
-/** A provider holds one configuration at a time, so no other command gets it until this one has ended. */
-export async function withRunningProvider<T>(moto: Moto, command: (env: object) => Promise<T>) {
-  const idle = idleProviders.get(moto) ?? [];
-  idleProviders.set(moto, idle);
-  const provider = idle.pop() ?? (await startProvider(moto));
-  return command({ TF_REATTACH_PROVIDERS: provider }).finally(() => idle.push(provider));
+interface Provider {
+  filter: SchemaFilter;
+  env: { TF_REATTACH_PROVIDERS: string };
 }
 
-/** It ends when moto does. */
+const idleProviders = new WeakMap<Moto, Provider[]>();
+
+/** A provider holds one configuration at a time, so no other command gets it until this one has ended. */
+export async function withRunningProvider<T>(moto: Moto, types: string[], command: (env: object) => Promise<T>) {
+  const idle = idleProviders.get(moto) ?? [];
+  idleProviders.set(moto, idle);
+  const provider = idle.pop() ?? (await startFilteredProvider(moto));
+  provider.filter.wantedTypes = new Set(types);
+  return command(provider.env).finally(() => idle.push(provider));
+}
+
+async function startFilteredProvider(moto: Moto): Promise<Provider> {
+  const attachment = await startProvider(moto);
+  const filter = new SchemaFilter(attachment.Addr.String);
+  moto.onStop(async () => filter.close());
+  attachment.Addr.String += '-filtered';
+  await filter.listen(attachment.Addr.String);
+  return {
+    filter,
+    env: { TF_REATTACH_PROVIDERS: JSON.stringify({ 'registry.opentofu.org/hashicorp/aws': attachment }) },
+  };
+}
+
+/** Gives what OpenTofu needs to attach to it. It ends when moto does. */
 async function startProvider(moto: Moto) {
   const provider = spawn('nice', [LOWER_PRIORITY, PROGRAM, '-debug'], {
     env: { ...SEALED_ENV, ...providerEnv(moto), TMPDIR: scratch },
@@ -55,7 +73,7 @@ async function startProvider(moto: Moto) {
     const value = /TF_REATTACH_PROVIDERS='(.*)'/.exec(line)?.[1];
     if (!value) continue;
     provider.stdout.resume();
-    return value.replace('registry.terraform.io', 'registry.opentofu.org');
+    return JSON.parse(value)['registry.terraform.io/hashicorp/aws'];
   }
   throw new Error(`The AWS provider did not start:\n${log}`);
 }

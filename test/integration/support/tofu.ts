@@ -82,13 +82,16 @@ export class Deployment {
       TF_INPUT: '0',
     };
     const run = (more = {}) => runTool('tofu', args, { cwd: this.cwd, env: { ...env, ...more } });
-    return this.hasProviderAlias() ? run() : withRunningProvider(this.moto, run);
+    const text = this.configurationAndState();
+    // Each alias needs a provider process of its own, so OpenTofu has to start them.
+    if (/\balias"?\s*[:=]\s*"/.test(text)) return run();
+    return withRunningProvider(this.moto, text.match(/\baws_\w+/g) ?? [], run);
   }
 
-  /** Each alias needs a provider process of its own, so OpenTofu has to start them. */
-  private hasProviderAlias() {
+  private configurationAndState() {
     return readdirSync(this.cwd, { recursive: true, encoding: 'utf8' })
-      .filter((file) => /\.tf(\.json)?$/.test(file))
-      .some((file) => /\balias"?\s*[:=]\s*"/.test(readFileSync(join(this.cwd, file), 'utf8')));
+      .filter((file) => /\.(tf|tf\.json|tfstate)$/.test(file))
+      .map((file) => readFileSync(join(this.cwd, file), 'utf8'))
+      .join('\n');
   }
 }
