@@ -195,6 +195,8 @@ export type RuleDoubt =
   | { readonly type: 'mayBeDenied'; readonly entry: Entry }
   /** The ACL entry is for replies from an omitted party, if that party really is the whole world. */
   | { readonly type: 'repliesOfGuessedParty'; readonly party: PlacedParty }
+  /** The ACL entry is needed if its range is the value of one of the party's unresolved ranges. */
+  | { readonly type: 'mayBeVariablesValue'; readonly party: PlacedParty }
   /** The files do not say what the rule's prefix list holds. */
   | { readonly type: 'listContentsUnknown' }
   /** The files do not say for certain that `carriedBy` have the group. */

@@ -3,11 +3,14 @@ import { needsS3 } from '../emit/cloudformation/limits';
 import { cloudFormationTemplate } from '../emit/cloudformation/template';
 import type { RenderedFiles } from '../emit/stack/rendering';
 import { terraformModule } from '../emit/terraform/module';
+import { FileValue } from '../files/file-value';
 import type { FirewallFile } from '../firewall/file/open';
 import { firewallOfFlags } from '../firewall/flags';
 import type { Cluster } from '../model/cluster';
 import { fail } from '../model/errors';
+import { variableText } from '../model/firewall';
 import { listSome } from '../model/suggest';
+import { VPC_VARIABLE } from '../plan/no-app';
 import { Arguments, type Outcome } from './arguments';
 import { loadFirewall } from './firewall-files';
 import { clusterFlagsOf, firewallFilesOf } from './firewall-options';
@@ -76,14 +79,20 @@ function describedFirewall(args: StackArguments): { clusters: readonly Cluster[]
     fail('bad-argument', '--firewall', `each stack of an app is rendered by itself. Give one of these: ${names}.`);
   }
   // An app's file is read as it would be without its "stack" section, so that deleting that renames no resource.
-  const plain = files.map((file) => ({ ...file, stack: undefined }));
+  const plain = files.map((file) => ({ ...file, root: withDefaultVpc(file.root), stack: undefined }));
   return { clusters: loadFirewall(plain, [], args.settings('parameter')).firewall.clusters, files };
+}
+
+/** So that `--parameter` can give the variable that an entry without `vpc` gets. */
+function withDefaultVpc({ field }: FileValue): FileValue {
+  return new FileValue(field.with({ vpc: variableText(VPC_VARIABLE), ...(field.value as object) }));
 }
 
 function deliver(args: StackArguments, folder: string, rendered: RenderedFiles): Outcome {
   const warnings = describeWarnings(rendered.warnings);
   const stale = staleFilesIn(folder, rendered.files);
-  if (stale.length === 0) return { output: `${folder} is up to date: ${contentsOf(rendered)}.`, warnings };
+  if (stale.length === 0)
+    return { output: `${folder === '.' ? 'This folder' : folder} is up to date: ${contentsOf(rendered)}.`, warnings };
   const paths = stale.map(({ path }) => path).join(', ');
   if (args.has('check'))
     return { output: `Out of date: ${paths}. Run the same command without --check.`, warnings, status: 1 };

@@ -36,6 +36,10 @@ export function missingPartyWarnings(
   return missing.length > 0 ? [{ id: 'cluster-firewall:missing-party', text }] : [];
 }
 
+const ABOUT_PODS =
+  'If it is there for the host firewalls, which do use it, acknowledge this warning. Otherwise choose a pod network ' +
+  'without a tunnel, or remove it.';
+
 /**
  * Names the outside parties that are set in vain: the option that they serve is off, or their flows lead to no role
  * that is there. `flows` includes those of the parties that are not `present`. A party with default ranges is present
@@ -46,6 +50,7 @@ export function unusedPartyWarnings(
   present: readonly Party[],
   roles: readonly string[],
   isSet: (name: string) => boolean,
+  podParties: readonly string[],
 ): Warning[] {
   const names = new Set(present.map(({ name }) => name));
   const neighbours = groupBy(
@@ -71,7 +76,7 @@ export function unusedPartyWarnings(
       const text =
         wanted.length > 0
           ? `${name} is set, but its flows are with parties that have no hosts here: ${wanted.join(', ')}. Set one of those, or give ${name} to the construct that has them.`
-          : `${name} is set, but has no flow under these options. Turn on the option or add-on that it is for, or remove it.`;
+          : `${name} is set, but has no flow under these options. ${podParties.includes(name) ? ABOUT_PODS : 'Turn on the option or add-on that it is for, or remove it.'}`;
       return { id: 'cluster-firewall:nothing-written', text };
     });
 }

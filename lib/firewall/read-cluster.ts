@@ -7,6 +7,7 @@ import { fail, quote, wrongType } from '../model/errors';
 import type { Platform } from '../model/matrix';
 import { type Origin, originIn } from '../model/origin';
 import type { CommonOptions } from '../model/props';
+import { partiesOfKind } from '../model/table';
 import { chooseEditions } from './edition';
 import { flowsOfExtraRow, readExtraFlows } from './extra-flows';
 import { readInputs } from './inputs';
@@ -76,8 +77,12 @@ export function readCluster(source: TableSource, props: CommonOptions, context: 
       ? []
       : [
           ...missingPartyWarnings(vendorFlows, byName, table.outsideParties, settings.allowAllOutbound),
-          ...unusedPartyWarnings([...table.flows, ...extraFlows], present, platform.roles, (name) =>
-            inputs.values.has(name),
+          ...unusedPartyWarnings(
+            [...table.flows, ...extraFlows],
+            present,
+            platform.roles,
+            (name) => inputs.values.has(name),
+            partiesOfKind(table, 'pods'),
           ),
         ];
 

@@ -151,6 +151,8 @@ export class Inventory {
   /** Terraform plans in which an ID was traced through a list or an index, of which a plan does not show all. */
   public readonly tracedPlans: Field[] = [];
 
+  /** Of each `module` block in a plan's root module: the expressions of its arguments, by name. */
+  public readonly moduleArguments: Field[] = [];
   /** The value of a Terraform expression such as `aws_vpc.main.cidr_block`, if a state or a plan has it. */
   public valueOfAttribute: (expression: string) => unknown = () => undefined;
 

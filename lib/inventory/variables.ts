@@ -5,6 +5,7 @@ import { parseCidr } from '../model/cidr';
 import { groupBy, uniqueBy } from '../model/collections';
 import { alphanumericName, type AppStack, type TemplateReference } from '../model/firewall';
 import { type Inventory, Name, unresolvedName, type ValueScope } from './inventory';
+import { referencesIn } from './readers/terraform/plan-modules';
 
 /** Text, or a resource or an unresolved value of the inventory. */
 export type VariableValue = string | Name;
@@ -59,10 +60,7 @@ export class VariableResolver {
   private lookUp(name: string): unknown {
     const given = this.parameters.get(name);
     if (given !== undefined) return given.split(',').map((item) => item.trim());
-    const candidates = this.valuesOfVariable(name) ?? this.resourcesCalled(name);
-    const distinct = uniqueBy(candidates, (value) => JSON.stringify(value));
-    if (distinct.length === 0) return this.inventory.valueOfAttribute(name);
-    return distinct.length === 1 ? distinct[0] : undefined;
+    return only(this.valuesOfVariable(name) ?? this.valuesOfReference(name) ?? this.valuesOfArgument(name));
   }
 
   /**
@@ -78,11 +76,32 @@ export class VariableResolver {
     return undefined;
   }
 
-  /** By logical ID or address. */
-  private resourcesCalled(name: string): Name[] {
+  /** A resource by its logical ID or address, or one of its attributes. Gives nothing if the files have neither. */
+  private valuesOfReference(name: string): unknown[] | undefined {
     const { groups, subnets, vpcs, others } = this.inventory;
     const resources = [...groups.all, ...subnets.all, ...vpcs.all].map((resource) => resource.name);
     const spellings = [name, `var.${name}`, name.replace(/\.id$/, '')];
-    return [...resources, ...others.values()].filter(({ text }) => spellings.includes(text));
+    const named = [...resources, ...others.values()].filter(({ text }) => spellings.includes(text));
+    if (named.length > 0) return named;
+    const attribute = this.inventory.valueOfAttribute(name);
+    return attribute === undefined ? undefined : [attribute];
   }
+
+  /**
+   * What a plan's root module passes to a rendered module. A plan hides the functions around a reference, so only a
+   * constant or an ID counts.
+   */
+  private valuesOfArgument(name: string): unknown[] {
+    const expressions = this.inventory.moduleArguments.map((all) => all.get(name)).filter(({ isSet }) => isSet);
+    return expressions.flatMap((expression) => {
+      const [reference, ...others] = referencesIn(expression);
+      if (reference === undefined) return [expression.get('constant_value').value];
+      return (others.length === 0 && reference.endsWith('.id') && this.valuesOfReference(reference)) || [undefined];
+    });
+  }
+}
+
+function only(values: readonly unknown[]): unknown {
+  const distinct = uniqueBy(values, (value) => JSON.stringify(value));
+  return distinct.length === 1 ? distinct[0] : undefined;
 }

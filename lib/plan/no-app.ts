@@ -1,13 +1,16 @@
 import { variableText } from '../model/firewall';
 import type { AppQueries } from './types';
 
-/** For planning a firewall file, which has no app around it. An entry without `vpc` is in the VPC `$vpc_id`. */
+/** Stands for the VPC of an entry without `vpc`. */
+export const VPC_VARIABLE = 'vpc_id';
+
+/** For planning a firewall file, which has no app around it. */
 export const NO_APP: AppQueries = {
   stackPath: '',
   vpcProp: 'vpc',
   closedOutboundNeedsVpc: false,
   spell: (text) => text,
-  vpcs: () => [{ path: 'vpc', id: variableText('vpc_id') }],
+  vpcs: () => [{ path: 'vpc', id: variableText(VPC_VARIABLE) }],
   existingRules: () => [],
   exclusiveGroups: () => [],
   rulesOfSiblingStacks: () => [],

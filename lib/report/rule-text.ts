@@ -5,7 +5,7 @@ import { quote } from '../model/errors';
 import { labelOf } from '../model/firewall';
 import { listSome } from '../model/suggest';
 import { describeTraffic } from '../model/traffic';
-import { howToAddSubnets, howToPlace } from './advice';
+import { howToAddSubnets, howToGiveAddresses, howToPlace } from './advice';
 import { describeGap } from './gaps';
 import { labelOfResource, type Labels, pluralsOf } from './labels';
 import { type FindingText, ruleText, subjectOf } from './phrases';
@@ -72,6 +72,8 @@ function describeDoubt(
         `that may be for replies from ${labelOf(doubt.party)}, whose addresses are a guess`,
         `Say where that is: ${howToPlace(doubt.party, 'WHERE')}.`,
       ];
+    case 'mayBeVariablesValue':
+      return [`that range may be where ${labelOf(doubt.party)} is`, howToGiveAddresses(doubt.party, at)];
     case 'listContentsUnknown':
       return ['these files do not say what the prefix list holds', ADD_LIST_ENTRIES];
     case 'carrierUncertain': {

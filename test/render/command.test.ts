@@ -45,6 +45,11 @@ describe.each(TARGETS)('render %s', (target) => {
     expect(filesOf(['--platform', copy])).toEqual(filesOf(['--platform', QUEUE_FILE]));
   });
 
+  test('--parameter gives the VPC of an entry that has none', () => {
+    const given = filesFor(fileWith(k3s('apiClients: none')), '--parameter', 'vpc_id=vpc-0a1b2c3d');
+    expect(given).toEqual(filesFor(fileWith(k3s('apiClients: none, vpc: vpc-0a1b2c3d'))));
+  });
+
   test('--parameter writes a value in place of the variable', () => {
     const given = filesFor(fileWith(k3s('apiClients: $office')), '--parameter', 'office=192.0.2.0/24,2001:db8::/32');
     expect(given).toEqual(filesFor(fileWith(k3s("apiClients: [192.0.2.0/24, '2001:db8::/32']"))));

@@ -70,6 +70,8 @@ function doubtAbout(acl: Acl, entry: Entry, rest: readonly PacketSet[], purposes
   const denials = denialsBefore(acl, entry).filter((each) => !isCertain(each));
   const first = denials.find((denial) => rest.some((set) => intersect(set, packetSetOf(denial))));
   if (first && isCoveredBy(rest, denials.map(packetSetOf))) return { type: 'mayBeDenied', entry: first };
+  const unresolved = purposes.unresolvedPartyOf(entry, rest);
+  if (unresolved) return { type: 'mayBeVariablesValue', party: unresolved };
   const party = purposes.guessedSenderOf(entry, rest);
   return party && { type: 'repliesOfGuessedParty', party };
 }

@@ -2,7 +2,7 @@
 import { HTTP, HTTPS } from '../../catalog/common';
 import type { Entry } from '../../inventory/inventory';
 import { type AclNeed, needsOfOpenOutbound, needsOfPathMtu } from '../../model/acl-needs';
-import { type Cidr, FAMILIES } from '../../model/cidr';
+import { type Cidr, FAMILIES, type Family } from '../../model/cidr';
 import type { Cluster } from '../../model/cluster';
 import { groupBy, unique, uniqueBy } from '../../model/collections';
 import {
@@ -16,12 +16,13 @@ import {
   type Traffic,
   trafficKey,
 } from '../../model/traffic';
-import { blockedPart } from '../evaluate';
+import { blockedPart, isCoveredBy } from '../evaluate';
 import { opensOutbound } from '../groups/unexplained';
 import {
   type Addresses,
   addressesOf,
   EVERYWHERE,
+  intersect,
   isWorldwide,
   type PacketSet,
   packetSetOf,
@@ -45,6 +46,8 @@ interface Purpose extends PacketSet {
   readonly guessed?: PlacedParty;
   /** Set if it is for the entries that name one of these unresolved ranges, and for no others. */
   readonly rangeKeys?: ReadonlySet<string>;
+  /** With `rangeKeys`: the party that has those ranges, and their family. */
+  readonly unresolved?: { readonly party: PlacedParty; readonly family: Family };
 }
 
 /** Those of each party's flows, with exactly the cluster's ephemeral ports and with AWS's usual ones too. */
@@ -82,6 +85,21 @@ export class AclPurposes {
     return [...groupBy(replies, ({ guessed }) => guessed)].find(([, own]) => explains(own))?.[0];
   }
 
+  /** The party whose flows would explain `rest`, if a variable without a value holds the entry's range. */
+  public unresolvedPartyOf(entry: Entry, rest: readonly PacketSet[]): PlacedParty | undefined {
+    const { direction, peer } = entry;
+    if (isWorldwide(peer.cidr)) return undefined;
+    const possible = this.purposes.filter(
+      (purpose) =>
+        purpose.unresolved !== undefined &&
+        purpose.unresolved.family === peer.cidr?.family &&
+        purpose.direction === direction &&
+        (this.isForReplies(entry) || !purpose.isPortReply),
+    );
+    if (!isCoveredBy(rest, possible)) return undefined;
+    return possible.find((purpose) => rest.some((set) => intersect(set, purpose)))?.unresolved?.party;
+  }
+
   private purposesFor(entry: Entry): Purpose[] {
     const { direction, peer } = entry;
     const [isReplyEntry, isToWorld] = [this.isForReplies(entry), isWorldwide(peer.cidr)];
@@ -116,7 +134,13 @@ export class AclPurposes {
       return uniqueBy(needs, (need) => `${need.direction} ${need.isReply} ${trafficKey(need.traffic)}`).map((need) => {
         const isWeb = !need.isReply && WEB.some((web) => covers(web, need.traffic));
         const guessed = isGuess && need.direction === 'in' && !isWeb ? party : undefined;
-        return { ...purposeOf(need, rangeKeys ? EVERYWHERE : addresses), isVague, rangeKeys, guessed };
+        return {
+          ...purposeOf(need, rangeKeys ? EVERYWHERE : addresses),
+          isVague,
+          rangeKeys,
+          guessed,
+          unresolved: rangeKeys && { party, family },
+        };
       });
     };
     if (party.isPlaced) return farEndsOf(this.firewall.inventory, party, 'allowed').flatMap((far) => purposesWith(far));

@@ -63,6 +63,6 @@ function takenAsOpen(id: string, cluster: Cluster): PlannedWarning {
   const text =
     `Security group ${inFile(id)} gets no outbound rules, because CloudFormation would remove its rule that allows ` +
     `all outbound traffic. If it has no such rule, write { group: ${inFile(id)}, allowAllOutbound: false }. ` +
-    'If it has one, write true there.';
+    'If it has that rule, write allowAllOutbound: true in the same place, and this warning goes away.';
   return { id: 'cluster-firewall:outbound-not-written', text, cluster };
 }

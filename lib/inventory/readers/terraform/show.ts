@@ -51,6 +51,8 @@ function readPlan(root: Field, inventory: Inventory): Finish {
     variableNames: variables.members().map(({ key }) => String(key)),
     valueOfVariable: (name) => variables.get(name).get('value').value,
   });
+  const calls = root.get('configuration').get('root_module').get('module_calls').members();
+  inventory.moduleArguments.push(...calls.map((call) => call.get('expressions')));
   const changes = root
     .get('resource_changes')
     .items()
