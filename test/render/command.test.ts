@@ -158,6 +158,15 @@ describe.each(TARGETS)('render %s', (target) => {
     expectAwkwardText(readRendered(target, render(target, AWKWARD_FIREWALL).folder).firewall);
   });
 
+  test('gives what two clusters share the tags of both', () => {
+    const shared = 'networkAcls: true, agent: none, server: [{ group: sg-1 }, { subnet: subnet-1, cidr: 10.0.0.0/24 }]';
+    const file = fileWith(k3s(`${shared}, tags: { a: b }`), k3s(`${shared}, tags: { c: d }`, 'lab'));
+    const { acls, raw } = renderedOutput(target, file);
+    // CloudFormation's rules have no tags.
+    const rules = Object.values<any>(raw.resource?.aws_vpc_security_group_ingress_rule ?? {});
+    for (const { tags } of [acls[0], ...rules]) expect(tags).toEqual({ a: 'b', c: 'd' });
+  });
+
   test('makes an input of a group that the file gives by name', () => {
     const file = fileWith(k3s("server: { group: [Servers, Nodes] }, agent: { group: 'sg-{{resolve:ssm:x}}' }"));
     const { rules } = renderedOutput(target, file, (name) => `input ${name}`);
@@ -186,6 +195,19 @@ describe('a template', () => {
     ['ProdServerGroup', '$ProdServerGroup and prod.server would both be called "ProdServerGroup"'],
   ])('has no parameter for $%s', (name, problem) => {
     expect(refused('cloudformation', fileWith(k3s(`apiClients: $${name}`)))).toContain(problem);
+  });
+
+  test('associates an ACL only once it has all its entries, since it denies everything without them', () => {
+    const { folder } = render('cloudformation', programFile(wholeCluster('SUBMARINER'), 'cloudformation'));
+    const resources = Object.entries<any>(templateIn(folder).Resources);
+    const associations = resources.filter(([, { Type }]) => Type.endsWith('Association'));
+    expect(associations.length).toBeGreaterThan(1);
+    for (const [, { DependsOn, Properties }] of associations) {
+      const entries = resources.filter(
+        ([, each]) => each.Type.endsWith('Entry') && each.Properties.NetworkAclId.Ref === Properties.NetworkAclId.Ref,
+      );
+      expect(DependsOn).toEqual(entries.map(([id]) => id));
+    }
   });
 
   // A first outbound rule would take allow-all away from whatever else has the group.

@@ -43,7 +43,6 @@ function outcomeOf(make: () => Output) {
   try {
     return comparable(make());
   } catch (error: any) {
-    if (/CloudFormation takes 500/.test(error.message)) return 'too many resources';
     if (/and the quota is/.test(error.message)) return gist(error.message);
     throw error;
   }
@@ -59,11 +58,12 @@ describe.each([
   ['cloudformation', cdk],
 ] as const)('render %s', (target, framework) => {
   const expectParity = (each: Program) => {
+    const expected = outcomeOf(() => synthProgram(framework, each));
     const rendered = outcomeOf(() => renderProgram(target, each));
-    expect(rendered).toEqual(outcomeOf(() => synthProgram(framework, each)));
+    expect(rendered).toEqual(expected);
     return rendered;
   };
-  /** Skips a program that a quota refuses, or that has nothing to write. */
+  /** Skips a program that is too large, or that has nothing to write. An app's VPC counts toward its 500 resources. */
   const orSkip = <T>(make: () => T) => {
     try {
       return make();
