@@ -44,6 +44,9 @@ const QUIET_MS = 1500;
 /** And how long, while a probe that should get through has not. */
 const PATIENT_MS = 5000;
 const STEP_MS = 50;
+// Hundreds of these start, and each lives for seconds. Optimizing its code or loading site packages would not pay.
+const NODE = [process.execPath, '--no-opt', '--single-threaded'];
+const PYTHON = [toolPath('python'), '-S'];
 
 const ip = (namespace: string, commands: string[]) =>
   execFileSync('ip', ['-n', namespace, '-batch', '-'], { input: commands.join('\n') });
@@ -144,12 +147,14 @@ export class Network {
           (gateway) => `route add ${isIpv6(gateway) ? '::' : '0.0.0.0'}/0 via ${gateway} dev eth0 onlink`,
         ),
       ]);
-      const start = (program: string, file: string) =>
-        spawn('ip', ['netns', 'exec', namespace, program, join(__dirname, file)], {
+      const start = (program: string[], file: string) =>
+        spawn('ip', ['netns', 'exec', namespace, ...program, join(__dirname, file)], {
+          // With NODE_EXTRA_CA_CERTS, Node would take twice as long to start.
+          env: { PATH: process.env.PATH },
           stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
         });
-      this.programs.set({ host, hasPorts: true }, start(process.execPath, 'host.js'));
-      this.programs.set({ host, hasPorts: false }, start(toolPath('python'), 'raw_host.py'));
+      this.programs.set({ host, hasPorts: true }, start(NODE, 'host.js'));
+      this.programs.set({ host, hasPorts: false }, start(PYTHON, 'raw_host.py'));
     }
   }
 
