@@ -47,10 +47,15 @@ export class RuleHolder<T extends Rule> extends Resource {
   public get rules(): readonly T[] {
     // Of two equal rules, one that is certain counts.
     this.read ??= uniqueBy(
-      this.readers.flatMap((reader) => reader()).sort((a, b) => Number(!!a.uncertainty) - Number(!!b.uncertainty)),
+      this.readWithRepeats().sort((a, b) => Number(!!a.uncertainty) - Number(!!b.uncertainty)),
       keyOfRule,
     );
     return this.read;
+  }
+
+  /** Gives a rule once for each resource or inline block that has it. */
+  public readWithRepeats(): T[] {
+    return this.readers.flatMap((reader) => reader());
   }
 
   public addRules(reader: () => T[]): void {

@@ -1,4 +1,4 @@
-// Moves the network ACLs that constructs made. A subnet's ACL of the user's is never replaced here.
+// Moves the network ACLs that constructs made. No subnet gets another ACL than it has, since that could block traffic.
 import { inFile } from '../emit/stack/comments';
 import { aclAddress, ASSOCIATION_TYPE, associationAddress } from '../emit/terraform/addresses';
 import { type Acl, keyOfRule } from '../inventory/inventory';
@@ -16,19 +16,25 @@ export function moveAcls(takeover: Takeover): { moves: Move[]; warnings: string[
       .map(([address, { attributes }]) => [attributes.get('subnet_id').text(), address]),
   );
 
-  const found = stack.outline.acls.flatMap((plan) => {
+  const found = stack.outline.acls.map((plan) => {
     const subnetId = takeover.deployed(plan.subnetId.text) as string;
     const [acl, association] = [subnets.get(subnetId)?.acl, associations.get(subnetId)];
-    if (acl && association !== undefined && state.isOurs(acl.name.text)) return { plan, acl, association };
+    if (acl && association !== undefined && state.isOurs(acl.name.text)) {
+      takeover.refuseOtherVpc(acl, plan.vpcId, plan.users[0]);
+      return { plan, acl, association };
+    }
     const owner =
       association ??
       (acl && state.resources.get(acl.name.text)?.type === 'aws_network_acl' ? acl.name.text : undefined);
-    if (owner === undefined) return [];
+    const [problem, afterwards] =
+      owner === undefined
+        ? ['would get a new network ACL, which blocks all that the firewall file does not describe', '']
+        : [`already gets a network ACL from ${owner}, and a subnet can have only one`, 'remove that association, '];
     return fail(
       'acl-taken',
       plan.users[0],
-      `subnet ${inFile(plan.subnetId.text)} already gets a network ACL from ${owner}, and a subnet can have only ` +
-        'one. Turn networkAcls off for the move. Afterwards, remove that association and turn it on.',
+      `subnet ${inFile(plan.subnetId.text)} ${problem}. Turn networkAcls off for the move. Afterwards, ${afterwards}` +
+        'turn it on and render without --state.',
     );
   });
   return {

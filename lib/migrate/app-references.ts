@@ -1,4 +1,5 @@
 // What the names in a CDKTF stack's firewall file stand for in that stack.
+import { basename, dirname } from 'node:path';
 import { Expression } from '../files/hcl';
 import { fail } from '../model/errors';
 import type { AppStack, TemplateReference } from '../model/firewall';
@@ -25,6 +26,13 @@ export class AppReferences {
     if (typeof reference?.value !== 'string' || reference.template !== this.stack?.template) return undefined;
     const [, whole] = /^\$\{([^{}]+)\}$/.exec(reference.value) ?? [];
     return new Expression(whole ?? `"${reference.value}"`);
+  }
+
+  /** For a value of another stack: that stack's name, and the output under which CDKTF passes the value on. */
+  public crossStackOutputOf(name: string): { stack: string; output: string } | undefined {
+    const { value, template = '' } = this.referenceTo(name) ?? {};
+    if (typeof value !== 'string' || template === this.stack?.template) return undefined;
+    return { stack: basename(dirname(template)), output: `cross-stack-output-${value.replace(/[^\w-]/g, '')}` };
   }
 
   /** Of the resource whose ID the name stands for. */

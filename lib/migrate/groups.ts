@@ -4,6 +4,7 @@ import type { Stack } from '../emit/stack/rendering';
 import { groupAddress } from '../emit/terraform/addresses';
 import type { SecurityGroup } from '../inventory/inventory';
 import type { GroupSpec } from '../model/cluster';
+import { groupBy } from '../model/collections';
 import { groupNamePrefix } from '../model/description';
 import { fail, quote } from '../model/errors';
 import { listSome } from '../model/suggest';
@@ -28,9 +29,11 @@ export function findDeployedGroups(stack: Stack, state: State, app: AppReference
   }
 
   const taken = new Set(found.values());
-  for (const group of wanted.filter((each) => !found.has(each))) {
-    const deployed = onlyGroupWithRole(group, wanted, described, taken);
-    if (deployed) found.set(group, deployed);
+  const spare = described.filter((group) => !taken.has(group) && !isInOtherModule(group, state));
+  const candidates = groupBy(spare, kindOf);
+  for (const [kind, rivals] of groupBy(notFound(stack, found), ({ spec }) => kindOf(spec as GroupSpec))) {
+    const deployed = onlyCandidate(rivals, candidates.get(kind) ?? []);
+    if (deployed) found.set(rivals[0], deployed);
   }
   for (const [group, deployed] of found) refuseReplacement(group, deployed, state);
   return found;
@@ -45,25 +48,44 @@ export function lostTagWarnings(found: ReadonlyMap<GroupOutline, SecurityGroup>)
   });
 }
 
+/** A group in another module stays there. It may be another cluster's, or the folder may have the wrong name. */
+export function otherModuleWarnings(stack: Stack, state: State, found: ReadonlyMap<GroupOutline, unknown>): string[] {
+  const elsewhere = state.inventory.groups.all.filter((group) => isInOtherModule(group, state));
+  const byKind = groupBy(elsewhere, kindOf);
+  return notFound(stack, found).flatMap(({ spec, parties }) => {
+    const [other] = byKind.get(kindOf(spec as GroupSpec)) ?? [];
+    if (!other) return [];
+    const wayOut = "If they are meant to be one, give the --out folder the name of that group's module.";
+    return `${parties[0]} gets a new group, beside ${other.name.text}, which has the same role. ${wayOut}`;
+  });
+}
+
+function notFound({ outline }: Stack, found: ReadonlyMap<GroupOutline, unknown>): GroupOutline[] {
+  return outline.groups.filter((group) => group.spec && !found.has(group));
+}
+
+function isInOtherModule({ name }: SecurityGroup, state: State): boolean {
+  return name.text.startsWith('module.') && !state.isInModule(name.text);
+}
+
+/** The description names the platform. */
+function kindOf({ role, description }: { readonly role?: string; readonly description?: string }): string {
+  return JSON.stringify([role, description]);
+}
+
 /** For a file that no app wrote, or an entry that was renamed. A guess between two clusters could swap their rules. */
-function onlyGroupWithRole(
-  group: GroupOutline,
-  wanted: readonly GroupOutline[],
-  described: readonly SecurityGroup[],
-  taken: ReadonlySet<SecurityGroup>,
+function onlyCandidate(
+  rivals: readonly GroupOutline[],
+  candidates: readonly SecurityGroup[],
 ): SecurityGroup | undefined {
-  const { role, description } = group.spec as GroupSpec;
-  const fits = (each: SecurityGroup): boolean => each.role === role && each.description === description;
-  const candidates = described.filter((each) => fits(each) && !taken.has(each));
-  const rivals = wanted.filter(({ spec }) => spec?.role === role && spec.description === description);
-  if (candidates.length === 0) return undefined;
-  if (candidates.length === 1 && rivals.length - [...taken].filter(fits).length === 1) return candidates[0];
+  if (candidates.length === 0 || (candidates.length === 1 && rivals.length === 1)) return candidates.at(0);
+  const [{ cluster, spec }] = rivals;
   const names = listSome(candidates.map(({ name }) => name.text));
   const wayOut = 'Give the firewall file that the app wrote, or rename and add entries one at a time.';
   return fail(
     'bad-placement',
-    group.cluster.path,
-    `it is not clear which of these is its ${role}, if any: ${names}. ${wayOut}`,
+    cluster.path,
+    `it is not clear which of these is its ${spec?.role}, if any: ${names}. ${wayOut}`,
   );
 }
 

@@ -4,15 +4,18 @@ import { inFile } from '../emit/stack/comments';
 import type { GroupOutline } from '../emit/stack/outline';
 import type { Input } from '../emit/stack/references';
 import type { Stack } from '../emit/stack/rendering';
+import { ruleAddress } from '../emit/terraform/addresses';
 import type { Value } from '../files/hcl';
 import { ACCOUNT_ID, GROUP_ID, type IdShape, LIST_ID, SUBNET_ID, VPC_ID } from '../firewall/place-reader';
 import type { SecurityGroup } from '../inventory/inventory';
-import { unique } from '../model/collections';
+import { groupBy, unique } from '../model/collections';
 import { fail, quote } from '../model/errors';
 import { variableText } from '../model/firewall';
+import type { Origin } from '../model/origin';
 import { readCidr } from '../model/range-text';
 import { closestTo, suggest } from '../model/suggest';
 import type { AppReferences } from './app-references';
+import { heldRulesOf } from './rules';
 import type { State } from './state';
 
 export interface DeployedInput {
@@ -51,9 +54,13 @@ export function findInputs(stack: Stack, sources: InputSources): Map<string, Dep
     fail('bad-argument', '--var', `the module has no variable ${quote(stray)}. ${wayOut}`);
   }
 
+  const [inModule, vpcs] = [valuesInModule(stack, state), vpcsOfGroups(stack, sources)];
+  const deployedValueOf = (input: Input): string | undefined =>
+    valueInState(input, sources) ?? inModule.get(input.text) ?? vpcs.get(input.text);
   const found = named.map(({ input, variable }) => {
     const typed = given.get(variable);
-    const value = typed === undefined ? valueInState(stack, input, sources) : checked(variable, typed, input);
+    const value = typed === undefined ? deployedValueOf(input) : checked(variable, typed, input);
+    if (value === undefined && !input.isVariable) refuseUnknownGroup(stack, input, state);
     return { input, variable, value };
   });
   const missing = found.filter(({ value }) => value === undefined);
@@ -70,45 +77,64 @@ export function findInputs(stack: Stack, sources: InputSources): Map<string, Dep
   );
 }
 
-function valueInState(stack: Stack, input: Input, sources: InputSources): string | undefined {
-  const { finder, app } = sources;
-  const { name, kind, isVariable, cluster } = input;
-  if (!isVariable) return groupCalled(stack, input, sources);
-  // This state may have a resource at the address that an app's file gives for another stack.
+function valueInState({ name, isVariable, cluster }: Input, sources: InputSources): string | undefined {
+  const { state, finder, app } = sources;
+  if (!isVariable) return groupCalled(cluster.origin, name, sources)?.name.key;
+  const ofOtherStack = app.crossStackOutputOf(name);
+  if (ofOtherStack) return state.crossStackValue(ofOtherStack);
   const expression = app.has(name) ? app.expressionOf(name)?.code : name;
-  const found = expression === undefined ? undefined : finder.nameOf(cluster.origin, variableText(expression));
-  if (found?.isResolved) return found.key;
-  return kind === 'vpc' ? vpcOfGroups(stack, input, sources) : undefined;
+  if (expression === undefined) return undefined;
+  const found = finder.nameOf(cluster.origin, variableText(expression));
+  return found.isResolved ? found.key : undefined;
 }
 
-function groupCalled({ names }: Stack, input: Input, { state, finder }: InputSources): string {
-  const { all } = state.inventory.groups;
-  const group = finder.resourceCalled(input.cluster.origin, input.name, all);
-  if (group) return group.name.key;
+function groupCalled(origin: Origin, word: string, { state, finder }: InputSources): SecurityGroup | undefined {
+  return finder.resourceCalled(origin, word, state.groupsCalled(word));
+}
+
+function refuseUnknownGroup({ names }: Stack, input: Input, state: State): never {
   const closest = closestTo(
     input.name,
-    all.flatMap(({ aliases }) => [...aliases]),
+    state.inventory.groups.all.flatMap(({ aliases }) => [...aliases]),
   );
   const guess = closest === undefined ? '' : ` Did you mean ${quote(closest)}?`;
   const wayOut = `If it is managed elsewhere, add --var ${names.spelling.ofInput(input)}=ID.`;
   return state.root.fail(`it has no security group ${quote(input.name)}.${guess} ${wayOut}`);
 }
 
-/** A state keeps no variables, but the deployed groups of the clusters in a VPC show which one it is. */
-function vpcOfGroups({ outline }: Stack, { text }: Input, { state, finder, groups }: InputSources): string | undefined {
-  const inVpc = new Set([
-    ...outline.groups.filter(({ plan }) => plan.vpcId === text).map(({ cluster }) => cluster.path),
-    ...outline.acls.filter(({ vpcId }) => vpcId === text).map(({ users }) => users[0]),
-  ]);
-  const deployed = outline.groups
-    .filter(({ cluster }) => inVpc.has(cluster.path))
-    .map(
-      (group) =>
-        groups.get(group) ??
-        finder.resourceCalled(group.cluster.origin, group.plan.id.text, state.inventory.groups.all),
-    );
-  const [vpc, ...others] = unique(deployed.flatMap((group) => group?.vpc?.key ?? []));
-  return others.length === 0 ? vpc : undefined;
+/** A state keeps no variables, but a deployed rule that keeps its address shows what its group and its peer are. */
+function valuesInModule(stack: Stack, state: State): Map<string, string> {
+  if (!state.hasModule) return new Map();
+  const deployed = new Map(state.inventory.groups.all.flatMap(heldRulesOf).map((each) => [each.rule.id, each]));
+  const pairs = stack.outline.groups.flatMap((outline) =>
+    outline.rules.flatMap((planned): [string, string][] => {
+      const same = deployed.get(`${state.module}.${ruleAddress(stack, outline, planned)}`);
+      if (!same) return [];
+      return [
+        [outline.plan.id.text, same.group.name.key],
+        [planned.peer.text, same.rule.peer.name.key],
+      ];
+    }),
+  );
+  return new Map(pairs);
+}
+
+/** The deployed groups of the clusters in a VPC show which one it is. By each VPC's text in the plan. */
+function vpcsOfGroups({ outline }: Stack, sources: InputSources): Map<string, string> {
+  const groupsByCluster = groupBy(outline.groups, ({ cluster }) => cluster.path);
+  const uses = [
+    ...outline.groups.map(({ plan, cluster }) => ({ text: plan.vpcId, path: cluster.path })),
+    ...outline.acls.map(({ vpcId, users }) => ({ text: vpcId, path: users[0] })),
+  ];
+  const vpcOf = (group: GroupOutline): string | undefined =>
+    (sources.groups.get(group) ?? groupCalled(group.cluster.origin, group.plan.id.text, sources))?.vpc?.key;
+  const pairs = [...groupBy(uses, ({ text }) => text)].flatMap(([text, ofVpc]): [string, string][] => {
+    if (text === undefined) return [];
+    const groups = unique(ofVpc.map(({ path }) => path)).flatMap((path) => groupsByCluster.get(path) ?? []);
+    const vpcs = unique(groups.flatMap((group) => vpcOf(group) ?? []));
+    return vpcs.length === 1 ? [[text, vpcs[0]]] : [];
+  });
+  return new Map(pairs);
 }
 
 function checked(variable: string, value: string, { kind }: Input): string {

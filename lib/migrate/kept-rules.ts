@@ -4,9 +4,8 @@ import { resourceHead, RULE_TYPES } from '../emit/terraform/addresses';
 import { ruleArguments } from '../emit/terraform/resources';
 import { Expression, hclBlock, hclMap, type Value } from '../files/hcl';
 import type { SecurityGroup } from '../inventory/inventory';
-import { leavesOf } from '../inventory/readers/terraform/resource';
 import { ALL_TRAFFIC, describeTraffic } from '../model/traffic';
-import { type DeployedRule, type MatchedRule, peerKindOf } from './rules';
+import { type DeployedRule, type MatchedRule, peerKindOf, peerWithAccount } from './rules';
 import type { Takeover } from './takeover';
 
 export interface KeptResource extends MatchedRule {
@@ -30,7 +29,7 @@ export function keptResources(takeover: Takeover, rules: readonly DeployedRule[]
     taken.add(to);
 
     const { traffic, peer, description } = rule;
-    const peerValue = withAccount(deployed) ?? valueOf(peer.name.key);
+    const peerValue = peerWithAccount(deployed) ?? valueOf(peer.name.key);
     const own = {
       description: description || undefined,
       ...ruleArguments(valueOf(group.name.key), traffic, peerKindOf(peer), peerValue),
@@ -41,7 +40,8 @@ export function keptResources(takeover: Takeover, rules: readonly DeployedRule[]
 
 function addressOf({ stack, state }: Takeover, { group, rule }: DeployedRule): string {
   const { direction, traffic, peer } = rule;
-  const labelOf = ({ name }: SecurityGroup): string => state.resources.get(name.text)?.label ?? name.key;
+  // Many modules call their group `this`, so the modules' names and the keys stay.
+  const labelOf = ({ name }: SecurityGroup): string => name.text.replace(/\b(module|aws_\w+)\./g, '');
   const peerGroup = state.inventory.groups.find(peer.name);
   const words = [
     describeTraffic(traffic),
@@ -56,12 +56,6 @@ function about({ group, rule: { id, direction, traffic, peer } }: DeployedRule):
     id === undefined ? `Was inline in ${group.name.text}, or was made outside this state.` : `Was part of ${id}.`;
   const isAllowAll = direction === 'out' && traffic.protocol === ALL_TRAFFIC.protocol && peer.cidr?.prefix === 0;
   return wrappedComment(isAllowAll ? `${origin} Keep it, unless you mean to close outbound.` : origin);
-}
-
-/** The inventory knows another account's group by its ID alone. */
-function withAccount({ rule: { at, peer } }: DeployedRule): string | undefined {
-  const texts = leavesOf(at.value).flatMap(({ value }) => (typeof value === 'string' ? value : []));
-  return texts.find((text) => /^\d{12}\//.test(text) && text.endsWith(`/${peer.name.key}`));
 }
 
 function tagsOf({ rule: { id, at } }: DeployedRule): string[] {

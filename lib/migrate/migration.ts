@@ -1,11 +1,10 @@
 // How a rendered module takes over what is deployed, as data.
 import { NameFinder } from '../analyze/placing/names';
 import { inFile } from '../emit/stack/comments';
-import type { Outline } from '../emit/stack/outline';
 import type { Stack } from '../emit/stack/rendering';
-import { groupAddress } from '../emit/terraform/addresses';
+import { groupAddress, ruleAddress } from '../emit/terraform/addresses';
 import { VariableResolver } from '../inventory/variables';
-import { fail, quote } from '../model/errors';
+import { unique } from '../model/collections';
 import type { AppStack } from '../model/firewall';
 import { listSome } from '../model/suggest';
 import { describeTraffic } from '../model/traffic';
@@ -13,19 +12,26 @@ import { NO_APP } from '../plan/no-app';
 import { planStack } from '../plan/plan';
 import type { ExistingRule } from '../plan/types';
 import { moveAcls } from './acls';
+import { refuseLeftBehind, type Totals, totalsOf } from './addresses';
 import { AppReferences } from './app-references';
-import { findDeployedGroups, lostTagWarnings } from './groups';
+import { findDeployedGroups, lostTagWarnings, otherModuleWarnings } from './groups';
 import { findInputs } from './inputs';
-import { changeRules, peerKindOf, type RuleChanges, seemInline, writtenGroups } from './rules';
+import {
+  changeRules,
+  heldRulesOf,
+  identityOf,
+  peerKindOf,
+  peerWithAccount,
+  type RuleChanges,
+  seemInline,
+} from './rules';
 import type { State } from './state';
 import { type Move, Takeover } from './takeover';
 
-export interface Migration extends RuleChanges {
+export interface Migration extends RuleChanges, Totals {
   readonly takeover: Takeover;
   /** Of groups, rules and ACLs. */
   readonly moves: readonly Move[];
-  /** How many of the module's resources are not deployed yet. */
-  readonly newResources: number;
   readonly warnings: readonly string[];
 }
 
@@ -40,64 +46,41 @@ export function planMigration(
   const finder = new NameFinder(state.inventory, new VariableResolver(state.inventory, new Map(), []));
   const groups = findDeployedGroups(stack, state, app);
   const takeover = new Takeover(stack, state, groups, findInputs(stack, { state, finder, app, groups, given }));
-  refuseOtherVpcs(takeover);
+  for (const [{ plan, cluster }, group] of groups) takeover.refuseOtherVpc(group, plan.vpcId as string, cluster.path);
 
   const [rules, acls] = [changeRules(takeover), moveAcls(takeover)];
   const moves = [
     ...[...groups].map(([group, { name }]) => ({ from: name.text, to: takeover.inModule(groupAddress(stack, group)) })),
     ...rules.moves,
     ...acls.moves,
-  ];
-  if (app.exist) refuseLeftBehind(state, moves);
+  ].filter(({ from, to }) => from !== to);
+  refuseLeftBehind(takeover, moves, rules, app.exist);
   refuseOverflow(takeover, rules);
+  const totals = totalsOf(takeover, moves, rules);
   return {
     ...rules,
+    ...totals,
     takeover,
-    moves: moves.filter(({ from, to }) => from !== to),
-    newResources: resourceCountOf(stack.outline) - moves.length - rules.adopted.length,
+    moves,
     warnings: [
+      ...destroyedWarnings(totals),
       ...lostTagWarnings(groups),
+      ...otherModuleWarnings(stack, state, groups),
       ...acls.warnings,
-      ...unseenGroupWarnings(takeover),
+      ...unseenGroupWarnings(takeover, rules),
       ...otherOwnerWarnings(rules),
+      ...otherAccountWarnings(rules),
     ],
   };
 }
 
-/** Each ACL comes with its association. */
-function resourceCountOf({ groups, acls }: Outline): number {
-  return groups.reduce((sum, { spec, rules }) => sum + (spec ? 1 : 0) + rules.length, 2 * acls.length);
-}
-
-function refuseOtherVpcs(takeover: Takeover): void {
-  for (const [{ plan, cluster }, { name, vpc }] of takeover.groups) {
-    const wanted = takeover.deployed(plan.vpcId as string);
-    if (vpc === undefined || vpc.key === wanted) continue;
-    const problem = `${name.text} would be replaced, because it is in ${quote(vpc.key)} and not in ${quote(wanted)}.`;
-    fail('wrong-vpc', cluster.path, `${problem} Correct the entry's vpc.`);
-  }
-}
-
-/** An app's file has all of its stack's constructs. A rule without a match would be destroyed with them. */
-function refuseLeftBehind(state: State, moves: readonly Move[]): void {
-  const moved = new Set(moves.map(({ from }) => from));
-  const left = [...state.resources.keys()].filter(
-    (address) => state.isOurs(address) && !state.isInModule(address) && !moved.has(address),
-  );
-  if (left.length === 0) return;
-  state.root.fail(
-    `the module has no match for these, so they would be destroyed: ${listSome(left)}. Check the values of --var ` +
-      'and --parameter. If the app has changed, deploy it first, and give the firewall file that it writes then.',
-  );
-}
-
 /** The user's other rules stay on the groups for now, and count toward their quotas. */
-function refuseOverflow(takeover: Takeover, { adopted }: RuleChanges): void {
-  const { stack, state } = takeover;
-  const taken = new Set(adopted.map(({ rule }) => rule));
-  const others = writtenGroups(takeover).flatMap(({ outline, group }) =>
+function refuseOverflow({ stack, state, written }: Takeover, { adopted }: RuleChanges): void {
+  const held = written.flatMap(({ group }) => heldRulesOf(group));
+  const ours = new Set([...adopted, ...held.filter(({ rule }) => state.isOurs(rule.id as string))].map(identityOf));
+  const others = written.flatMap(({ outline, group }) =>
     group.rules
-      .filter((rule) => !taken.has(rule) && (rule.id === undefined || !state.isOurs(rule.id)))
+      .filter((rule) => !ours.has(identityOf({ group, rule })))
       .map((rule): ExistingRule => {
         const { direction, traffic, peer, id = group.name.text } = rule;
         const peerKind = peerKindOf(peer);
@@ -108,10 +91,21 @@ function refuseOverflow(takeover: Takeover, { adopted }: RuleChanges): void {
   if (others.length > 0) planStack(clusters, { ...NO_APP, existingRules: () => others });
 }
 
-function unseenGroupWarnings(takeover: Takeover): string[] {
-  const seen = new Set(writtenGroups(takeover).flatMap(({ outline, group }) => (group.isDescribed ? outline : [])));
-  return takeover.stack.outline.groups
+function destroyedWarnings({ destroyed }: Totals): string[] {
+  const wayOut = 'If you only meant to rename something, check the values of --var.';
+  return destroyed.length > 0
+    ? [`The module does not have these any more, so the plan destroys them: ${listSome(destroyed)}. ${wayOut}`]
+    : [];
+}
+
+/** Only a rule that is to be created can collide with one that the state does not show. */
+function unseenGroupWarnings(takeover: Takeover, { moves, adopted }: RuleChanges): string[] {
+  const { stack, written } = takeover;
+  const seen = new Set(written.flatMap(({ outline, group }) => (group.isDescribed ? outline : [])));
+  const deployed = new Set([...moves, ...adopted].map(({ to }) => to));
+  return stack.outline.groups
     .filter((group) => !group.spec && !seen.has(group))
+    .filter((group) => group.rules.some((rule) => !deployed.has(takeover.inModule(ruleAddress(stack, group, rule)))))
     .map(
       ({ plan }) =>
         `The state does not have security group ${inFile(plan.id.text)}, so it may not show all of its rules. ` +
@@ -127,4 +121,13 @@ function otherOwnerWarnings({ adopted }: RuleChanges): string[] {
   return unowned.length > 0
     ? [`These rules are imported, but were made outside this state: ${listSome(unowned)}. ${wayOut}`]
     : [];
+}
+
+function otherAccountWarnings({ adopted }: RuleChanges): string[] {
+  const lacking = adopted.filter(({ peer }) => peer.kind === 'group' && peer.ownerAccount === undefined);
+  return unique(lacking.flatMap((rule) => peerWithAccount(rule) ?? [])).map((text) => {
+    const [account, id] = text.split('/');
+    const wayOut = `Write it as { peerGroup: ${id}, account: '${account}' }, or every plan will change its rules.`;
+    return `The state has security group ${id} with an account, and the firewall file does not. ${wayOut}`;
+  });
 }

@@ -1,12 +1,15 @@
 // The file for the user's root module: Terraform takes `import` blocks only there.
 import { comment, wrappedComment } from '../emit/comment';
+import { GROUP_TYPE } from '../emit/terraform/addresses';
 import { Expression, hclAttributes, hclBlock } from '../files/hcl';
-import { groupBy, unique } from '../model/collections';
+import { groupBy } from '../model/collections';
 import { paragraphs } from '../model/plain-text';
 import { shellWord } from '../model/shell-word';
 import { keptResources } from './kept-rules';
 import type { Migration } from './migration';
 import { RuleIds } from './rule-ids';
+import type { InlineBlocks } from './rules';
+import type { Takeover } from './takeover';
 
 const ONCE_ONLY = 'Needed once';
 
@@ -36,27 +39,36 @@ export function rootFileOf(migration: Migration, source: string): string {
 }
 
 function instructions(migration: Migration, hasOnceOnly: boolean): string[] {
-  const { takeover, moves, forgotten, inlineBlocks, newResources } = migration;
-  const { stack, state, groups } = takeover;
-  const references = [...groups]
-    .filter(([, { name }]) => !state.isInModule(name.text))
-    .map(([group, { name }]) => `${name.text}.id becomes ${takeover.inModule(stack.names.ofGroup(group))}`);
-  const blocks = [...groupBy(inlineBlocks, ({ group }) => group)].map(
-    ([{ name }, ofGroup]) =>
-      `${name.text}: ${ofGroup.map(({ direction }) => (direction === 'in' ? 'ingress' : 'egress')).join(' and ')}`,
-  );
+  const { takeover, moves, forgotten, inlineBlocks, emptyLists, added, destroyed } = migration;
+  const { state, inputs } = takeover;
   const stepFor = (text: string, items: readonly string[]): string[][] => (items.length > 0 ? [[text, ...items]] : []);
   const hasConstructs = moves.some(({ from }) => !state.isInModule(from));
-  const destroyed = state.hasModule ? 'destroys only what you took out of the firewall file' : '0 to destroy';
   const place = state.hasModule ? 'as a new file, beside the one that calls the module' : 'file in your root module';
+  const variables = [...inputs.values()].map(({ variable }) => variable);
+  const removeConstructs = [
+    "Remove cluster-firewall's constructs from the app, and synthesize it. Do not deploy it.",
+    'Also remove each rule of yours that a construct left out, because it had the same one.',
+  ];
+  const passed = variables.length > 0 ? 'these variables, and no others:' : 'no variables.';
   const steps = [
-    ...(hasConstructs ? [["Remove cluster-firewall's constructs from the app."]] : []),
-    ...stepFor('Change each reference to one of these groups:', references),
+    ...(hasConstructs ? [removeConstructs] : []),
+    ...(state.hasModule ? [[`Have the module block pass ${passed}`, ...variables]] : []),
+    ...stepFor('Change each reference to one of these groups:', changedReferences(takeover)),
     ...stepFor('Delete these resources from your code. Their rules stay in AWS:', [...forgotten.keys()]),
-    ...stepFor('Delete these inline blocks. Their rules stay in AWS too, unless you write "ingress = []":', blocks),
+    ...([...forgotten.keys()].some(isInSomeModule)
+      ? [['If you cannot edit one of those modules, follow the comments above its "removed" blocks.']]
+      : []),
+    ...stepFor(
+      'Delete these inline blocks, if you have them. Their rules stay in AWS, unless you write "ingress = []":',
+      blocksOf(inlineBlocks),
+    ),
+    ...stepFor(
+      `If one of these is an empty list or a dynamic block, delete it. It would remove the module's rules:`,
+      blocksOf(emptyLists),
+    ),
     [
-      `Run "terraform init" and "terraform plan". Apply the plan if it has ${newResources} to add, and ${destroyed}.`,
-      'If your groups use a provider with an alias, first pass that to the module with "providers".',
+      `Run "terraform init" and "terraform plan". Apply the plan only if it has ${added} to add, and ${destroyed.length} to destroy.`,
+      'If your groups use a provider with an alias, first give it to the module, resource and data blocks here.',
     ],
     ...(hasOnceOnly ? [[`Delete everything below "${ONCE_ONLY}".`]] : []),
   ];
@@ -67,6 +79,27 @@ function instructions(migration: Migration, hasOnceOnly: boolean): string[] {
       ...items.map((item) => comment(item).replace('#', '#     ')),
     ]),
   ];
+}
+
+/** A rendered group's output has the name of its resource. */
+function changedReferences(takeover: Takeover): string[] {
+  const { stack, state, groups } = takeover;
+  return [...groups].flatMap(([group, { name }]) => {
+    const before = state.isInModule(name.text) ? name.text.replace(`.${GROUP_TYPE}.`, '.') : `${name.text}.id`;
+    const after = takeover.inModule(stack.names.ofGroup(group));
+    return before === after ? [] : `${before} becomes ${after}`;
+  });
+}
+
+function blocksOf(blocks: readonly InlineBlocks[]): string[] {
+  return [...groupBy(blocks, ({ group }) => group)].map(
+    ([{ name }, ofGroup]) =>
+      `${name.text}: ${ofGroup.map(({ direction }) => (direction === 'in' ? 'ingress' : 'egress')).join(' and ')}`,
+  );
+}
+
+function isInSomeModule(address: string): boolean {
+  return address.startsWith('module.');
 }
 
 function aboutKeptRules(): string[] {
@@ -81,9 +114,9 @@ function aboutKeptRules(): string[] {
 
 function removedBlock(block: string, instances: readonly string[]): string[] {
   const removed = hclBlock('removed', { from: new Expression(block) }, hclBlock('lifecycle', { destroy: false }));
-  if (!block.startsWith('module.')) return removed;
+  if (!isInSomeModule(block)) return removed;
   // Terraform refuses the block while the resource is still in a module's code, even with no instance.
-  const addresses = unique(instances).map(shellWord).join(' ');
+  const addresses = instances.map(shellWord).join(' ');
   return [
     comment('If you cannot edit that module, have it make no such rule, and run this in place of the block:'),
     comment(`terraform state rm ${addresses}`),

@@ -1,6 +1,5 @@
 // Terraform imports a rule by its `sgr-` ID. A state lacks that for inline rules, and for a resource with several peers.
 import { Expression, hclBlock, hclValue, type Value } from '../files/hcl';
-import { ANY } from '../model/traffic';
 import type { DeployedRule } from './rules';
 
 const RULE_ID = /^sgr-\w+$/;
@@ -15,11 +14,14 @@ export class RuleIds {
   public of({ group, rule }: DeployedRule): Value {
     const { id, at, direction, traffic, peer } = rule;
     const known = id === undefined ? undefined : at.get('values').get('security_group_rule_id').textIfAny();
-    if (known !== undefined && RULE_ID.test(known)) return known;
+    // The provider gives an outbound aws_security_group_rule the ID of an inbound rule with the same ports and peer.
+    const isReliable = direction === 'in' || at.get('type').value !== 'aws_security_group_rule';
+    if (known !== undefined && isReliable && RULE_ID.test(known)) return known;
 
     this.groupsToLookIn.add(group.name.key);
-    const ports = [traffic.fromPort ?? ANY, traffic.toPort ?? ANY];
-    const key = [group.name.key, direction === 'in' ? 'ingress' : 'egress', traffic.protocol, ...ports, peer.name.key];
+    const ports = traffic.fromPort === undefined ? [] : [traffic.fromPort, traffic.toPort];
+    const way = direction === 'in' ? 'ingress' : 'egress';
+    const key = [group.name.key, way, traffic.protocol, ...ports, peer.name.key];
     return new Expression(`local.${this.prefix}_rule_ids[${hclValue(key.join(' '))}]`);
   }
 
@@ -30,13 +32,14 @@ export class RuleIds {
     const filter = hclBlock('filter', { name: 'group-id', values: [...this.groupsToLookIn] });
     const locals = String.raw`# The state has no ID for some of the rules, so Terraform asks EC2.
 locals {
+  ${prefix}_protocols_with_ports = { "1" = "icmp", "6" = "tcp", "17" = "udp", "58" = "icmpv6", icmp = "icmp", tcp = "tcp", udp = "udp", icmpv6 = "icmpv6" }
+
   ${prefix}_rule_ids = {
     for id, rule in data.aws_vpc_security_group_rule.${prefix} : join(" ", [
       rule.security_group_id,
       rule.is_egress ? "egress" : "ingress",
-      rule.ip_protocol == "58" ? "icmpv6" : rule.ip_protocol,
-      coalesce(rule.from_port, -1),
-      coalesce(rule.to_port, -1),
+      # Any other protocol has no ports, whatever it was written with.
+      try(join(" ", [local.${prefix}_protocols_with_ports[rule.ip_protocol], coalesce(rule.from_port, -1), coalesce(rule.to_port, -1)]), rule.ip_protocol),
       replace(coalesce(rule.cidr_ipv4, rule.cidr_ipv6, rule.prefix_list_id, rule.referenced_security_group_id), "/^\\d+\\//", ""),
     ]) => id
   }

@@ -4,9 +4,10 @@ import type { GroupOutline } from '../emit/stack/outline';
 import { describeRule } from '../emit/stack/rendering';
 import { ruleAddress } from '../emit/terraform/addresses';
 import { keyOfRule, type Peer, type Rule, type SecurityGroup } from '../inventory/inventory';
-import { parseAddress } from '../inventory/readers/terraform/address';
+import { INDEX } from '../inventory/readers/terraform/address';
+import { leavesOf } from '../inventory/readers/terraform/resource';
 import type { Cidr } from '../model/cidr';
-import { groupBy, unique } from '../model/collections';
+import { groupBy, unique, uniqueBy } from '../model/collections';
 import { fail } from '../model/errors';
 import { type Direction, ruleKey } from '../model/traffic';
 import type { RulePeer } from '../plan/types';
@@ -23,17 +24,24 @@ export interface MatchedRule extends DeployedRule {
   readonly to: string;
 }
 
+export interface AdoptedRule extends MatchedRule {
+  /** As the module writes it. */
+  readonly peer: RulePeer;
+}
+
 export interface RuleChanges {
   /** The rules of constructs, or of the module under earlier names. */
   readonly moves: readonly Move[];
   /** The user's rules that the module has too. */
-  readonly adopted: readonly MatchedRule[];
+  readonly adopted: readonly AdoptedRule[];
   /** The user's other rules in the code that has to go. Each needs a resource of its own. */
   readonly kept: readonly DeployedRule[];
   /** The resources that have to go, by their addresses without keys. Each has the addresses of its instances. */
   readonly forgotten: ReadonlyMap<string, readonly string[]>;
   /** The user's groups that must not have inline blocks, since those would undo the module's rules. */
   readonly inlineBlocks: readonly InlineBlocks[];
+  /** The same, where a group has no rule so far. A state does not show whether its code says `egress = []`. */
+  readonly emptyLists: readonly InlineBlocks[];
 }
 
 export interface InlineBlocks {
@@ -43,42 +51,46 @@ export interface InlineBlocks {
 
 /** How the AWS Load Balancer Controller and Kubernetes' cloud provider describe the rules that they manage. */
 const CONTROLLERS_RULE = /^(elbv2\.k8s\.aws|kubernetes\.io)\//;
+const INDEXES = new RegExp(INDEX, 'g');
 
 export function changeRules(takeover: Takeover): RuleChanges {
-  const { state } = takeover;
-  const written = writtenGroups(takeover);
+  const { state, written } = takeover;
   const matches = written.flatMap(({ outline, group }) => matchRules(takeover, outline, group));
   const isOurs = ({ rule }: DeployedRule): boolean => rule.id !== undefined && state.isOurs(rule.id);
-  const adopted = matches.filter((match) => !isOurs(match));
-  const matched = new Set(matches.map(({ rule }) => rule));
+  const moves = matches.filter(isOurs).map(({ rule, to }) => ({ from: rule.id as string, to }));
+  const moved = new Set(moves.map(({ from }) => from));
 
+  // Several resources may hold one rule, and destroying any of them would remove it.
+  const matched = new Set(matches.map(identityOf));
+  const held = written.flatMap(({ group }) => heldRulesOf(group));
+  const holders = held.filter((each) => matched.has(identityOf(each)) && !moved.has(each.rule.id as string));
   // A `removed` block takes all instances of a resource or none.
-  const toForget = new Set(adopted.map(({ rule }) => blockOf(rule)).filter((block) => block !== undefined));
-  const isForgotten = ({ rule }: DeployedRule): boolean => toForget.has(blockOf(rule) as string);
-  const forgotten = toForget.size > 0 ? state.inventory.groups.all.flatMap(rulesOf).filter(isForgotten) : [];
+  const toForget = new Set(holders.map(({ rule }) => blockOf(rule.id as string)));
+  const isForgotten = (address: string): boolean => toForget.has(blockOf(address));
+  const allHeld = toForget.size > 0 ? state.inventory.groups.all.flatMap(heldRulesOf) : [];
+  const stillHeld = new Set(allHeld.filter(({ rule }) => !isForgotten(rule.id as string)).map(identityOf));
 
-  const inlineBlocks = written
+  const atRisk = written
     .filter(({ outline, group }) => !outline.spec && state.resources.has(group.name.text))
     .flatMap(({ outline, group }) =>
       unique(outline.rules.map((rule) => rule.direction)).map((direction) => ({ group, direction })),
     );
-  const inline = inlineBlocks.filter(({ group, direction }) => seemInline(group, direction)).flatMap(unownedRules);
+  const inline = atRisk.filter(({ group, direction }) => seemInline(group, direction)).flatMap(unownedRules);
+  const withoutCode = [...allHeld, ...inline].filter(
+    (each) => !matched.has(identityOf(each)) && !stillHeld.has(identityOf(each)),
+  );
   return {
-    moves: matches.filter(isOurs).map(({ rule, to }) => ({ from: rule.id as string, to })),
-    adopted,
-    kept: [...forgotten, ...inline].filter(({ rule }) => !matched.has(rule)),
-    forgotten: new Map(
-      [...groupBy(forgotten, ({ rule }) => blockOf(rule) as string)].map(([block, rules]) => [
-        block,
-        unique(rules.map(({ rule }) => rule.id as string)),
-      ]),
-    ),
-    inlineBlocks: inlineBlocks.filter((blocks) => unownedRules(blocks).length > 0),
+    moves,
+    adopted: matches.filter((match) => !isOurs(match)),
+    kept: uniqueBy(withoutCode, identityOf),
+    forgotten: groupBy([...state.resources.keys()].filter(isForgotten), blockOf),
+    inlineBlocks: atRisk.filter((blocks) => unownedRules(blocks).length > 0),
+    emptyLists: atRisk.filter(({ group, direction }) => group.rules.every((rule) => rule.direction !== direction)),
   };
 }
 
-function matchRules(takeover: Takeover, outline: GroupOutline, group: SecurityGroup): MatchedRule[] {
-  const existing = new Map(group.rules.map((rule) => [keyOfRule(rule), rule]));
+function matchRules(takeover: Takeover, outline: GroupOutline, group: SecurityGroup): AdoptedRule[] {
+  const existing = groupBy(group.readWithRepeats(), keyOfRule);
   const deployable = outline.rules.flatMap((planned) => {
     const peer = takeover.deployed(planned.peer.text);
     return peer === undefined ? [] : { planned, key: ruleKey(planned.direction, planned.traffic, peer) };
@@ -88,35 +100,11 @@ function matchRules(takeover: Takeover, outline: GroupOutline, group: SecurityGr
       const both = `${describeRule(outline, planned)} is the same as that for ${inFile(twin.planned.peer.text)}`;
       fail('duplicate-rule', outline.cluster.path, `${both}, and EC2 refuses the second. Write both in one way.`);
     }
-    const rule = existing.get(key);
-    return rule ? { group, rule, to: takeover.inModule(ruleAddress(takeover.stack, outline, planned)) } : [];
-  });
-}
-
-/** The deployed groups on which the module has rules. */
-export function writtenGroups(takeover: Takeover): { outline: GroupOutline; group: SecurityGroup }[] {
-  const { stack, state } = takeover;
-  const byId = new Map(state.inventory.groups.all.map((group) => [group.name.key, group]));
-  const deployed = stack.outline.groups.flatMap((outline) => {
-    const id = takeover.deployed(outline.plan.id.text);
-    return id === undefined ? [] : { outline, id };
-  });
-  return [...groupBy(deployed, ({ id }) => id)].flatMap(([id, [{ outline }, twin]]) => {
-    const { path } = outline.cluster;
-    if (twin) {
-      const names = [outline, twin.outline].map(({ plan }) => inFile(plan.id.text)).join(' and ');
-      fail('duplicate-rule', path, `${names} are the same security group, ${id}. Write it in one way everywhere.`);
-    }
-    const group = byId.get(id);
-    if (group && state.resources.get(group.name.text)?.type === 'aws_default_security_group') {
-      const problem = `${group.name.text} removes every rule that it does not list itself.`;
-      fail(
-        'unwritable-group',
-        path,
-        `${problem} Give ${outline.parties[0]} another group, or use { peerGroup: ${id} }.`,
-      );
-    }
-    return group ? { outline, group } : [];
+    const to = takeover.inModule(ruleAddress(takeover.stack, outline, planned));
+    const copies = existing.get(key) ?? [];
+    const rule =
+      copies.find(({ id }) => id === to) ?? copies.find(({ id = '' }) => takeover.state.isOurs(id)) ?? copies.at(0);
+    return rule ? { group, rule, to, peer: planned.peer } : [];
   });
 }
 
@@ -124,12 +112,24 @@ export function peerKindOf({ kind, cidr }: Peer): RulePeer['kind'] {
   return kind === 'range' ? (cidr as Cidr).family : kind;
 }
 
-function rulesOf(group: SecurityGroup): DeployedRule[] {
-  return group.rules.map((rule) => ({ group, rule }));
+/** The inventory knows another account's group by its ID alone. The state has it as `account/group`. */
+export function peerWithAccount({ rule: { at, peer } }: DeployedRule): string | undefined {
+  const texts = leavesOf(at.value).flatMap(({ value }) => (typeof value === 'string' ? value : []));
+  return texts.find((text) => /^\d{12}\//.test(text) && text.endsWith(`/${peer.name.key}`));
+}
+
+/** What makes it one rule in EC2. */
+export function identityOf({ group, rule }: DeployedRule): string {
+  return `${group.name.key} ${keyOfRule(rule)}`;
+}
+
+/** Each rule once for each rule resource that holds it. */
+export function heldRulesOf(group: SecurityGroup): DeployedRule[] {
+  return group.readWithRepeats().flatMap((rule) => (rule.id === undefined ? [] : { group, rule }));
 }
 
 function unownedRules({ group, direction }: InlineBlocks): DeployedRule[] {
-  return rulesOf(group).filter(({ rule }) => rule.direction === direction && rule.id === undefined);
+  return group.rules.flatMap((rule) => (rule.direction === direction && rule.id === undefined ? { group, rule } : []));
 }
 
 /**
@@ -143,7 +143,6 @@ export function seemInline(group: SecurityGroup, direction: Direction): boolean 
 }
 
 /** `module.a[0].aws_security_group_rule.b["c"]` is an instance of `module.a.aws_security_group_rule.b`. */
-function blockOf({ id }: Rule): string | undefined {
-  const address = id === undefined ? undefined : parseAddress(id);
-  return address && [...address.modules.map((step) => step.replace(/\[.*/s, '')), address.block].join('.');
+function blockOf(address: string): string {
+  return address.replace(INDEXES, '');
 }

@@ -59,6 +59,8 @@ class Project {
       ...rule,
       Description: undefined,
       Tags: undefined,
+      // Unlike EC2, moto keeps the ports that a protocol without ports was written with.
+      ...(/^\d/.test(rule.IpProtocol) && { FromPort: undefined, ToPort: undefined }),
     }));
     return [...rules, ...dumps.network_acls.NetworkAcls];
   }
@@ -105,6 +107,7 @@ test.concurrent('rules by hand, in all three styles, are imported once, and the 
     const undocumented = project.findings('state.json');
     expect(undocumented.map((line) => line.split(' ').slice(0, 5).join(' ')).sort()).toEqual([
       'excess aws_security_group.agents ingress 50 192.0.2.0/24',
+      'excess aws_security_group.servers ingress 4 10.8.0.0/24',
       'excess aws_security_group.servers ingress tcp 5432',
     ]);
     const before = await project.live();
@@ -126,6 +129,7 @@ test.concurrent('rules by hand, in all three styles, are imported once, and the 
     ).toEqual([
       'aws_vpc_security_group_egress_rule.agents_all_traffic_to_0_0_0_0_0',
       'aws_vpc_security_group_egress_rule.servers_all_traffic_to_0_0_0_0_0',
+      'aws_vpc_security_group_ingress_rule.servers_protocol_4_from_10_8_0_0_24',
       'aws_vpc_security_group_ingress_rule.servers_tcp_5432_from_10_8_0_0_24',
     ]);
     expect(await project.live()).toEqual(expect.arrayContaining(before));
@@ -180,7 +184,7 @@ test.concurrent('a CDKTF stack moves into the module, which changes nothing, and
     const flags = `--firewall ${appFile} --state state.json --var office=192.0.2.0/24`;
     const { output } = project.run(`render terraform --out firewall ${flags}`);
     project.write('firewall.tf', output);
-    project.write('cdk.tf.json', withoutConstructs(raw, itemsOfStep(output, 'Change each reference')));
+    project.write('cdk.tf.json', withNewReferences(withoutConstructs(raw), output));
     const changes = await project.apply();
     expect(actionsOf(changes)).toEqual(['move']);
     expect(output).toContain('it has 0 to add, and 0 to destroy.');
@@ -197,21 +201,23 @@ test.concurrent('a CDKTF stack moves into the module, which changes nothing, and
 
     project.write('firewall.yaml', { formatVersion, clusters: { prod: clusters.K3s, Nodes: clusters.Nodes } });
     project.write('firewall.tf', withoutOnceOnly(output));
-    project.write(
-      'moved.tf',
-      project.run('render terraform --out firewall --state state.json --var office=192.0.2.0/24').output,
-    );
-    project.write('cdk.tf.json', project.read('cdk.tf.json').replace('module.firewall.K3s_', 'module.firewall.prod_'));
+    const renaming = project.run('render terraform --out firewall --state state.json --var office=192.0.2.0/24').output;
+    project.write('moved.tf', renaming);
+    project.write('cdk.tf.json', withNewReferences(project.read('cdk.tf.json'), renaming));
     expect(actionsOf(await project.apply())).toEqual(['move']);
     expect(await project.live()).toEqual(before);
   }),
 );
 
-/** The configuration that the app gives without the constructs. Each of `references` is `OLD becomes NEW`. */
-function withoutConstructs(configuration: any, references: string[]) {
+/** The configuration that the app gives without the constructs. */
+function withoutConstructs(configuration: any) {
   const { aws_vpc, aws_subnet, aws_instance, aws_security_group } = configuration.resource;
   const resource = { aws_vpc, aws_subnet, aws_instance, aws_security_group: { Bastion: aws_security_group.Bastion } };
-  return references
+  return JSON.stringify({ ...configuration, resource });
+}
+
+function withNewReferences(code: string, instructions: string) {
+  return itemsOfStep(instructions, 'Change each reference')
     .map((line) => line.split(' becomes '))
-    .reduce((text, [from, to]) => text.replaceAll(from, to), JSON.stringify({ ...configuration, resource }));
+    .reduce((text, [from, to]) => text.replaceAll(from, to), code);
 }

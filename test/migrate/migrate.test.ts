@@ -43,10 +43,29 @@ const rule = (id: string, port: number, cidr_ipv4: string, more = {}) => ({
   ...more,
 });
 
+const oldRule = (id: string, type: string, more = {}) => ({
+  security_group_rule_id: id,
+  security_group_id: 'sg-1',
+  type,
+  ...inline(5671, ['192.0.2.0/24']),
+  ...more,
+});
+const made = (id: string, more = {}) => ({
+  id,
+  vpc_id: 'vpc-1',
+  description: 'Queue broker (cluster-firewall)',
+  name_prefix: 'cluster-firewall-broker-',
+  tags: { 'cluster-firewall:role': 'broker' },
+  ...more,
+});
+
+/** A resource's `$` has what the state says beside its values. */
 function folderWith(file: object, resources: Resources) {
+  const state = stateOf(resources);
+  for (const resource of state.values.root_module.resources) Object.assign(resource, resource.values.$);
   const folder = emptyFolder();
   writeFileSync(join(folder, 'firewall.yaml'), JSON.stringify({ formatVersion: 1, ...file }));
-  writeFileSync(join(folder, 'state.json'), JSON.stringify(stateOf(resources)));
+  writeFileSync(join(folder, 'state.json'), JSON.stringify(state));
   return folder;
 }
 
@@ -106,6 +125,55 @@ describe('from rules by hand', () => {
     expect(output).toContain('"Costs $${x}"');
     expect(output).toContain('"a\\"b" = "%%{c}"');
     expect(output).toContain(`'module.rules["b'\\''s"].${NEW_STYLE}.this[0]'`);
+  });
+
+  test('each resource that holds an imported rule is forgotten, and no rule gets a second resource', () => {
+    const { imports, removed, kept, output } = migrate(onGroup(), {
+      ...group(),
+      [`${NEW_STYLE}.first`]: rule('sgr-1', 5671, '192.0.2.0/24'),
+      [`${NEW_STYLE}.ssh`]: rule('sgr-2', 22, '10.0.0.0/8'),
+      [`module.m.${NEW_STYLE}.this[0]`]: rule('sgr-1', 5671, '192.0.2.0/24'),
+      [`module.m.${NEW_STYLE}.this[1]`]: rule('sgr-2', 22, '10.0.0.0/8'),
+      [`module.m.${NEW_STYLE}.this[2]`]: rule('sgr-3', 80, '10.0.0.0/8'),
+      [`module.m.${NEW_STYLE}.this[3]`]: rule('sgr-3', 80, '10.0.0.0/8'),
+    });
+    expect(removed).toEqual([`${NEW_STYLE}.first`, `module.m.${NEW_STYLE}.this`]);
+    expect(imports).toEqual([`${OURS} "sgr-1"`, `${NEW_STYLE}.${kept[0]} "sgr-3"`]);
+    expect(output.match(/(?<=this\[)\d(?=\]')/g)).toEqual(['0', '1', '2', '3']);
+  });
+
+  test("an outbound aws_security_group_rule is looked up, because the state may have an inbound rule's ID", () => {
+    const { imports } = migrate(onGroup(), {
+      ...group(),
+      'aws_security_group_rule.both[0]': oldRule('sgr-1', 'ingress'),
+      'aws_security_group_rule.both[1]': oldRule('sgr-1', 'egress'),
+    });
+    expect(imports.map((line) => line.replace(/^\S+ /, ''))).toEqual([
+      '"sgr-1"',
+      'local.firewall_migration_rule_ids["sg-1 egress tcp 5671 5671 192.0.2.0/24"]',
+    ]);
+  });
+
+  test('a group with no rule may have an empty list, which would undo the module', () => {
+    expect(migrate(onGroup(), group({ ingress: [] })).output).toMatch(
+      /empty list.*\n# +aws_security_group.mq: ingress\n/,
+    );
+  });
+
+  test("a kept rule is named after its groups' modules and keys", () => {
+    const address = 'module.mq.aws_security_group.this["a"]';
+    const resources = { [address]: { id: 'sg-1', ingress: [inline(22, [], { self: true })] } };
+    expect(migrate(onGroup({ broker: { group: address } }), resources).kept).toEqual([
+      'mq_this_a_tcp_22_from_mq_this_a',
+    ]);
+  });
+
+  test("another account's group is warned of, unless the file gives the account", () => {
+    const resources = group({ ingress: [inline(5671, [], { security_groups: ['111122223333/sg-9'] })] });
+    const messagesWith = (more: object) =>
+      migrate(onGroup({ clients: { peerGroup: 'sg-9', ...more } }), resources).messages;
+    expect(messagesWith({})).toContain("Write it as { peerGroup: sg-9, account: '111122223333' }");
+    expect(messagesWith({ account: '111122223333' })).toBe('');
   });
 
   test('inline rules are looked up in EC2, and the other direction is left alone', () => {
@@ -196,6 +264,30 @@ describe('from rules by hand', () => {
       { ...group(), 'aws_network_acl.own': { id: 'acl-1', subnet_ids: ['subnet-1'] } },
       /already gets a network ACL from aws_network_acl.own/,
     ],
+    [
+      'a subnet that would lose its default ACL',
+      onGroup({ broker: [{ group: 'sg-1' }, subnet] }, { networkAcls: true, vpc: 'vpc-1' }),
+      group(),
+      /subnet subnet-1 would get a new network ACL/,
+    ],
+    ['an empty state', onGroup({ broker: { group: 'sg-1' } }), {}, /the state is empty/],
+    ['a tainted group', onGroup(), group({ $: { tainted: true } }), /aws_security_group.mq is tainted/],
+    [
+      'a deposed rule',
+      onGroup(),
+      { ...group(), 'aws_security_group_rule.a': oldRule('sgr-1', 'ingress', { $: { deposed_key: '1a' } }) },
+      /aws_security_group_rule.a has a deposed object/,
+    ],
+    ...[
+      'module.firewall.aws_security_group.this',
+      `module.firewall.${NEW_STYLE}.ssh`,
+      `module.firewall[0].${NEW_STYLE}.mq_tcp_22_from_office`,
+    ].map((address): [string, object, Resources, RegExp] => [
+      `the module's name is taken by ${address}`,
+      onGroup(),
+      { ...group(), [address]: rule('sgr-1', 22, '10.0.0.0/8') },
+      /which no rendered module has. Give a folder with another name/,
+    ]),
   ])('refused: %s', (_, file, resources, message) => {
     expect(refused(file, resources)).toMatch(message);
   });
@@ -210,14 +302,6 @@ describe('from CDKTF', () => {
       template: 'cdk.tf.json',
       references: { 'Queue.broker': { value: '${aws_security_group.Queue_broker_1A.id}' }, ...references },
     },
-  });
-  const made = (id: string, more = {}) => ({
-    id,
-    vpc_id: 'vpc-1',
-    description: 'Queue broker (cluster-firewall)',
-    name_prefix: 'cluster-firewall-broker-',
-    tags: { 'cluster-firewall:role': 'broker' },
-    ...more,
   });
   const deployed = (more = {}) => ({
     'aws_security_group.Queue_broker_1A': made('sg-1', more),
@@ -259,6 +343,27 @@ describe('from CDKTF', () => {
     expect(output).toMatch(/aws_vpc_main_cidr_block = "10.0.0.0\/16"\n/);
   });
 
+  test("another stack's value is read from the remote state, and its group needs no warning", () => {
+    const references = { 'net_group.id': { value: '${aws_security_group.a-1.id}', template: '../net/cdk.tf.json' } };
+    const { output, moves, messages } = migrate(appFile(references, { broker: { group: '$net_group.id' } }), {
+      [OLD_RULE]: rule('sgr-1', 5671, '192.0.2.0/24'),
+      'data.terraform_remote_state.cross-stack-reference-input-net': {
+        outputs: { 'cross-stack-output-aws_security_groupa-1id': 'sg-1' },
+      },
+    });
+    expect(output).toContain('net_group_id = "sg-1"');
+    expect([moves.length, messages]).toEqual([1, '']);
+  });
+
+  test('a group in another module stays there', () => {
+    const { moves, messages } = migrate(
+      { clusters: { Queue: entry({}, { vpc: 'vpc-1' }) } },
+      { 'module.dev.aws_security_group.Queue_broker': made('sg-1') },
+    );
+    expect(moves).toEqual([]);
+    expect(messages).toContain('gets a new group, beside module.dev.aws_security_group.Queue_broker');
+  });
+
   test('a tag that the module lacks is warned of', () => {
     const tags = { 'cluster-firewall:role': 'broker', 'kubernetes.io/cluster/a': 'owned' };
     expect(migrate(appFile(), deployed({ tags })).messages).toContain(
@@ -294,6 +399,18 @@ describe('from CDKTF', () => {
       deployed(),
       /would be destroyed: aws_vpc_/,
     ],
+    [
+      'the same, with a file by hand',
+      { clusters: { Queue: entry({ clients: '10.0.0.0/8' }) } },
+      deployed(),
+      /would be destroyed: aws_vpc_/,
+    ],
+    [
+      'a tainted rule',
+      appFile(),
+      { ...deployed(), [OLD_RULE]: rule('sgr-1', 5671, '192.0.2.0/24', { $: { tainted: true } }) },
+      /is tainted/,
+    ],
     ['another description', appFile(), deployed({ description: 'Mine' }), /would be replaced.*"Mine"/],
     ['another VPC', appFile({}, {}, { vpc: 'vpc-2' }), deployed(), /would be replaced.*"vpc-1" and not in "vpc-2"/],
     ["an AWS CDK app's file", { ...appFile(), stack: { ...appFile().stack, name: 'app' } }, deployed(), /AWS CDK app/],
@@ -302,11 +419,63 @@ describe('from CDKTF', () => {
   });
 });
 
+describe('later changes', () => {
+  const ruleFrom = (peer: string, entryName = 'queue') =>
+    `module.firewall.${NEW_STYLE}.${entryName}_broker_tcp_5671_from_${peer}`;
+  const deployed = {
+    'module.firewall.aws_security_group.queue_broker': made('sg-1'),
+    [ruleFrom('office')]: rule('sgr-1', 5671, '192.0.2.0/24'),
+    [ruleFrom('vpn')]: rule('sgr-2', 5671, '10.8.0.0/24'),
+    'module.firewall.aws_vpc_security_group_egress_rule.queue_broker_all_to_anywhere': rule('sgr-3', -1, '0.0.0.0/0', {
+      ip_protocol: '-1',
+    }),
+  };
+  const withClients = (...clients: string[]) => ({ clusters: { queue: entry({ clients }) } });
+
+  test('only a renamed variable needs --var, and the steps say what the module takes', () => {
+    const { moves, output, messages } = migrate(withClients('$hq', '$vpn'), deployed, '--var hq=192.0.2.0/24');
+    expect([moves, messages]).toEqual([[`${ruleFrom('office')} ${ruleFrom('hq')}`], '']);
+    expect(output).toMatch(/and no others:\n# +hq\n# +vpc_id\n# +vpn\n/);
+    expect(output).toContain('0 to add, and 0 to destroy.');
+    expect(output).not.toMatch(/^module /m);
+  });
+
+  test("a renamed entry's output is listed", () => {
+    const file = { clusters: { mq: entry({ clients: ['192.0.2.0/24', '10.8.0.0/24'] }) } };
+    const { output } = migrate(file, deployed);
+    expect(output).toContain('module.firewall.queue_broker becomes module.firewall.mq_broker');
+    expect(output).toContain('0 to add, and 0 to destroy.');
+  });
+
+  test('what the plan will destroy is counted and named', () => {
+    const { output, messages } = migrate(withClients('$hq', '$vpn'), deployed, '--var hq=192.0.2.0/25');
+    expect(output).toContain('1 to add, and 1 to destroy.');
+    expect(messages).toContain(`the plan destroys them: ${ruleFrom('office')}.`);
+  });
+
+  test("a resource of the user's that holds one of the module's rules is forgotten", () => {
+    const resources = { [`${NEW_STYLE}.old`]: rule('sgr-1', 5671, '192.0.2.0/24'), ...deployed };
+    expect(migrate(withClients('$office', '$vpn'), resources)).toMatchObject({
+      removed: [`${NEW_STYLE}.old`],
+      imports: [],
+      moves: [],
+      kept: [],
+    });
+  });
+
+  test.each([
+    ['to', withClients('$vpn'), '--var vpn=192.0.2.0/24', 'vpn'],
+    ['from', withClients('$hq', '$office'), '--var hq=192.0.2.0/24 --var office=10.9.0.0/24', 'office'],
+  ])('refused: a move %s an address that another rule has', (_, file, flags, peer) => {
+    expect(refused(file, deployed, flags)).toContain(`${ruleFrom(peer)} would stand for another rule`);
+  });
+});
+
 test.each([
   ['render terraform --out . --state state.json', 'the rendered module needs its own'],
   [`${RENDER} --check`, '--check: it does not go with --state'],
   ['render terraform --out firewall --var a=b', '--var: it goes with --state'],
-  ['render terraform --out firewall --state firewall.yaml', 'it is not a Terraform state'],
+  ['render terraform --out firewall --state firewall.yaml', 'it is not a state as'],
   ['render cloudformation --out firewall --state state.json', "Unknown option '--state'"],
 ])('"%s" is refused', (words, message) => {
   expect(inFolder(folderWith(onGroup(), group()), () => refusal(words))).toContain(message);

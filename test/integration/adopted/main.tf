@@ -49,6 +49,13 @@ resource "aws_security_group" "servers" {
     cidr_blocks = ["10.8.0.0/24"]
   }
 
+  ingress {
+    protocol    = "4"
+    from_port   = 0
+    to_port     = 0
+    cidr_blocks = ["10.8.0.0/24"]
+  }
+
   egress {
     protocol    = "-1"
     from_port   = 0

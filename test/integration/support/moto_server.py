@@ -7,7 +7,7 @@ import logging
 import sys
 from threading import Thread
 
-from moto.ec2.models.security_groups import SecurityGroupRule
+from moto.ec2.models.security_groups import SecurityGroupBackend, SecurityGroupRule
 from moto.ec2.responses.network_acls import NetworkACLs
 from moto.server import DomainDispatcherApplication, create_backend_app
 from werkzeug import Request, Response
@@ -30,6 +30,12 @@ def make_mended_rule(self, backend, protocol, group_id, from_port, to_port, *pee
 
 
 SecurityGroupRule.__init__ = make_mended_rule
+
+# It does the same when such a rule is modified.
+modify_rules = SecurityGroupBackend.modify_security_group_rules
+SecurityGroupBackend.modify_security_group_rules = lambda self, group_id, rules: modify_rules(
+    self, group_id, {id: {"FromPort": -1, "ToPort": -1, **rule} for id, rule in rules.items()}
+)
 
 # It drops the description of a rule whose peer is a group or a prefix list.
 SecurityGroupRule.description = property(lambda self: self.ip_range.get("Description", self.first_description))

@@ -116,14 +116,21 @@ function withDefaultsNamed(
   });
 }
 
+/** The resources of a state that the next apply destroys, whatever the configuration says. */
+export function taintedOrDeposed(root: Field): TerraformResource[] {
+  return objectsIn(root.get('values').get('root_module'))
+    .filter((at) => at.get('tainted').flag() || at.get('deposed_key').isSet)
+    .map((at) => resourceAt(at, at.get('values'), root));
+}
+
 function resourcesIn(values: Field, root: Field): TerraformResource[] {
-  const below = (module: Field): Field[] => [
-    ...module.get('resources').items(),
-    ...module.get('child_modules').items().flatMap(below),
-  ];
-  return below(values.get('root_module'))
+  return objectsIn(values.get('root_module'))
     .filter((at) => !at.get('deposed_key').isSet)
     .map((at) => resourceAt(at, at.get('values'), root));
+}
+
+function objectsIn(module: Field): Field[] {
+  return [...module.get('resources').items(), ...module.get('child_modules').items().flatMap(objectsIn)];
 }
 
 function resourceAt(at: Field, attributes: Field, root: Field): TerraformResource {
