@@ -55,9 +55,9 @@ function readTrusted(values: readonly string[]): Cidr[] | undefined {
 
 /** Behind a tunnel, the pods' ranges are of no use to a security group. A host firewall always has a use for them. */
 function withPodsInUse(cluster: Cluster): Cluster {
-  const [pods] = partiesOfKind(cluster.table, 'pods');
+  const pods = partiesOfKind(cluster.table, 'pods');
   const warnings = cluster.warnings.filter(
-    ({ id, text }) => id !== 'cluster-firewall:nothing-written' || !text.startsWith(`${pods} is set`),
+    ({ unusedParty }) => unusedParty === undefined || !pods.includes(unusedParty),
   );
   return { ...cluster, warnings };
 }

@@ -1,13 +1,11 @@
-import { oneLine } from '../model/plain-text';
+import { commentText, oneLine } from '../model/plain-text';
 
-/** YAML refuses these even in a comment. */
-const UNPRINTABLE = /[\p{Cs}\p{Noncharacter_Code_Point}\ufeff]/gu;
 /** As many words as fit a line of 120 columns, or else one long word. */
 const LINE_OF_WORDS = /\S.{0,111}(?=\s|$)|\S+/gu;
 
 /** A comment line for a shell script, nftables, HCL and YAML. */
 export function comment(text: string): string {
-  return `# ${oneLine(text).replace(UNPRINTABLE, '?').replace(/\\$/, '\\.')}`;
+  return `# ${commentText(text).replace(/\\$/, '\\.')}`;
 }
 
 /** A comment of as many lines as the text needs. */

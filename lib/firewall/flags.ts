@@ -3,13 +3,13 @@ import { PLATFORMS } from '../catalog';
 import { fail, quote } from '../model/errors';
 import type { Firewall } from '../model/firewall';
 import { HostSet, type Place } from '../model/host-set';
+import { GROUP_ID } from '../model/id-shapes';
 import { titleOf } from '../model/matrix';
 import type { Origin } from '../model/origin';
 import { suggest } from '../model/suggest';
 import { chooseEditions } from './edition';
 import { isListOption, optionsIn, partiesIn, propsOfInputs } from './inputs';
 import { LOOKS_LIKE_A_RANGE, NOBODY, parseOptionValue, parsePortRange, parseWords, textSyntax } from './notation';
-import { GROUP_ID } from './place-reader';
 import type { NamedPlatform } from './platform-name';
 import { readCluster } from './read-cluster';
 

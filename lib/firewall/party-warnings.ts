@@ -77,6 +77,6 @@ export function unusedPartyWarnings(
         wanted.length > 0
           ? `${name} is set, but its flows are with parties that have no hosts here: ${wanted.join(', ')}. Set one of those, or give ${name} to the construct that has them.`
           : `${name} is set, but has no flow under these options. ${podParties.includes(name) ? ABOUT_PODS : 'Turn on the option or add-on that it is for, or remove it.'}`;
-      return { id: 'cluster-firewall:nothing-written', text };
+      return { id: 'cluster-firewall:nothing-written', text, unusedParty: name };
     });
 }

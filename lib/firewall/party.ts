@@ -8,8 +8,9 @@ import {
 } from '../model/cluster';
 import { fail, quote } from '../model/errors';
 import type { NameLookup, Place, WritableGroup } from '../model/host-set';
+import { ACCOUNT_ID, GROUP_ID, LIST_ID } from '../model/id-shapes';
 import type { Origin } from '../model/origin';
-import { ACCOUNT_ID, GROUP_ID, LIST_ID, PlaceReader } from './place-reader';
+import { PlaceReader } from './place-reader';
 import { readInteger } from './values';
 
 /** AWS's largest prefix list. */

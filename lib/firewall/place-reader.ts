@@ -3,22 +3,11 @@ import { type Covering, type InputSyntax, isKnown, type PartyRange, type PartySu
 import { coverOf } from '../model/covering';
 import { fail, quote, wrongType } from '../model/errors';
 import type { RangeText, SubnetText, WritableGroup } from '../model/host-set';
+import { GROUP_ID, type IdShape, readId, SUBNET_ID } from '../model/id-shapes';
 import type { Origin } from '../model/origin';
 import { readCidr } from '../model/range-text';
 import { HIGHEST_QUOTAS } from './settings';
 import { readInteger } from './values';
-
-export interface IdShape {
-  readonly what: string;
-  readonly pattern: RegExp;
-  readonly example: string;
-}
-
-export const GROUP_ID: IdShape = { what: 'security group ID', pattern: /^sg-[\w-]+$/, example: 'sg-0a1b2c3d' };
-export const LIST_ID: IdShape = { what: 'prefix list ID', pattern: /^pl-[\w-]+$/, example: 'pl-0a1b2c3d' };
-export const VPC_ID: IdShape = { what: 'VPC ID', pattern: /^vpc-[\w-]+$/, example: 'vpc-0a1b2c3d' };
-export const SUBNET_ID: IdShape = { what: 'subnet ID', pattern: /^subnet-[\w-]+$/, example: 'subnet-0a1b2c3d' };
-export const ACCOUNT_ID: IdShape = { what: 'account ID', pattern: /^\d{12}$/, example: '111122223333' };
 
 /** Checks the IDs and ranges in one `HostSet`. */
 export class PlaceReader {
@@ -81,13 +70,9 @@ export class PlaceReader {
   }
 
   public id(where: Origin, text: string, shape: IdShape): string {
-    if (this.kindOf(where, text, shape.what) !== 'text' || shape.pattern.test(text.trim())) return text.trim();
+    if (this.kindOf(where, text, shape.what) !== 'text') return text.trim();
     const orVariable = this.syntax.notation === 'file' ? ', or $name for a variable or a resource of a template' : '';
-    return fail(
-      'bad-hosts',
-      where,
-      `${quote(text)} is not a valid ${shape.what}. Give one such as '${shape.example}'${orVariable}.`,
-    );
+    return readId(where, text, shape, orVariable);
   }
 
   private kindOf(where: Origin, text: unknown, what: string): ReturnType<InputSyntax['kindOf']> {

@@ -102,7 +102,7 @@ export class Subnet extends Network {
   public aclUncertainty?: Uncertainty;
 }
 
-export function keyOfRule(rule: Rule | Entry): string {
+export function keyOfRule(rule: Omit<Rule, 'at'> | Omit<Entry, 'at'>): string {
   const key = ruleKey(rule.direction, rule.traffic, rule.peer.name.key);
   return 'ruleNumber' in rule ? `${rule.ruleNumber} ${rule.allows} ${key}` : key;
 }

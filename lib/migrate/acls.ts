@@ -1,15 +1,13 @@
 // Moves the network ACLs that constructs made. No subnet gets another ACL than it has, since that could block traffic.
 import { inFile } from '../emit/stack/comments';
-import { aclAddress, ASSOCIATION_TYPE, associationAddress } from '../emit/terraform/addresses';
-import { type Acl, keyOfRule } from '../inventory/inventory';
+import { ACL_TYPE, aclAddress, ASSOCIATION_TYPE, associationAddress } from '../emit/terraform/addresses';
+import { type Acl, keyOfRule, Name } from '../inventory/inventory';
 import { fail } from '../model/errors';
-import { ruleKey } from '../model/traffic';
 import type { AclPlan } from '../plan/types';
 import type { Move, Takeover } from './takeover';
 
 export function moveAcls(takeover: Takeover): { moves: Move[]; warnings: string[] } {
   const { stack, state } = takeover;
-  const subnets = new Map(state.inventory.subnets.all.map((subnet) => [subnet.name.key, subnet]));
   const associations = new Map(
     [...state.resources]
       .filter(([, { type }]) => type === ASSOCIATION_TYPE)
@@ -18,14 +16,13 @@ export function moveAcls(takeover: Takeover): { moves: Move[]; warnings: string[
 
   const found = stack.outline.acls.map((plan) => {
     const subnetId = takeover.deployed(plan.subnetId.text) as string;
-    const [acl, association] = [subnets.get(subnetId)?.acl, associations.get(subnetId)];
+    const [acl, association] = [state.inventory.subnets.find(Name.of(subnetId))?.acl, associations.get(subnetId)];
     if (acl && association !== undefined && state.isOurs(acl.name.text)) {
       takeover.refuseOtherVpc(acl, plan.vpcId, plan.users[0]);
       return { plan, acl, association };
     }
     const owner =
-      association ??
-      (acl && state.resources.get(acl.name.text)?.type === 'aws_network_acl' ? acl.name.text : undefined);
+      association ?? (acl && state.resources.get(acl.name.text)?.type === ACL_TYPE ? acl.name.text : undefined);
     const [problem, afterwards] =
       owner === undefined
         ? ['would get a new network ACL, which blocks all that the firewall file does not describe', '']
@@ -39,8 +36,8 @@ export function moveAcls(takeover: Takeover): { moves: Move[]; warnings: string[
   });
   return {
     moves: found.flatMap(({ plan, acl, association }) => [
-      { from: acl.name.text, to: takeover.inModule(aclAddress(stack, plan)) },
-      { from: association, to: takeover.inModule(associationAddress(stack, plan)) },
+      { from: acl.name.text, to: state.inModule(aclAddress(stack, plan)) },
+      { from: association, to: state.inModule(associationAddress(stack, plan)) },
     ]),
     warnings: found.flatMap(({ plan, acl }) => changedEntryWarning(takeover, plan, acl)),
   };
@@ -49,9 +46,13 @@ export function moveAcls(takeover: Takeover): { moves: Move[]; warnings: string[
 /** An entry's number comes from how the file writes its range, so a renamed variable renumbers it. */
 function changedEntryWarning(takeover: Takeover, { entries }: AclPlan, acl: Acl): string[] {
   const planned = new Set(
-    entries.map(({ ruleNumber, direction, traffic, range }) => {
-      return `${ruleNumber} true ${ruleKey(direction, traffic, takeover.deployed(range.text) as string)}`;
-    }),
+    entries.map(({ range, ...entry }) =>
+      keyOfRule({
+        ...entry,
+        allows: true,
+        peer: { kind: 'range', name: Name.of(takeover.deployed(range.text) as string) },
+      }),
+    ),
   );
   const changed = acl.rules.filter((entry) => !planned.has(keyOfRule(entry)));
   if (changed.length === 0) return [];

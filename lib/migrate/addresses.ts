@@ -15,9 +15,9 @@ export interface Totals {
 /** `moves` are those of groups, rules and ACLs that change their address. */
 export function totalsOf(takeover: Takeover, moves: readonly Move[], { adopted, forgotten }: RuleChanges): Totals {
   const { stack, state } = takeover;
-  const wanted = new Set(addressesOf(stack).map((address) => takeover.inModule(address)));
+  const wanted = new Set(addressesOf(stack).map((address) => state.inModule(address)));
   const arriving = new Set([...moves, ...adopted].map(({ to }) => to));
-  const leaving = new Set([...moves.map(({ from }) => from), ...forgotten.keys()]);
+  const leaving = addressesThatLeave(moves, forgotten);
 
   // Terraform skips a move or an import to an address that is in use, and refuses a move from one that stays in the code.
   const clash = [...arriving].find((to) => state.resources.has(to)) ?? [...leaving].find((from) => wanted.has(from));
@@ -45,7 +45,7 @@ export function refuseLeftBehind(
   { forgotten }: RuleChanges,
   isWholeApp: boolean,
 ): void {
-  const leaving = new Set([...moves.map(({ from }) => from), ...forgotten.keys()]);
+  const leaving = addressesThatLeave(moves, forgotten);
   if (!isWholeApp && moves.every(({ from }) => state.isInModule(from))) return;
   const concerned = isWholeApp
     ? [...state.resources.keys()]
@@ -58,6 +58,10 @@ export function refuseLeftBehind(
     `the module has no match for these, so they would be destroyed: ${listSome(left)}. Check the values of --var ` +
       'and --parameter. If the app has changed, deploy it first, and give the firewall file that it writes then.',
   );
+}
+
+function addressesThatLeave(moves: readonly Move[], forgotten: RuleChanges['forgotten']): Set<string> {
+  return new Set([...moves.map(({ from }) => from), ...forgotten.keys()]);
 }
 
 function addressesOf(stack: Stack): string[] {

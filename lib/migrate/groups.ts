@@ -20,7 +20,7 @@ export function findDeployedGroups(stack: Stack, state: State, app: AppReference
   const found = new Map<GroupOutline, SecurityGroup>();
   for (const group of wanted) {
     const inApp = app.addressOf(group.parties[0]);
-    const deployed = byAddress.get(`${state.module}.${groupAddress(stack, group)}`) ?? byAddress.get(inApp ?? '');
+    const deployed = byAddress.get(state.inModule(groupAddress(stack, group))) ?? byAddress.get(inApp ?? '');
     if (deployed) found.set(group, deployed);
     else if (inApp !== undefined)
       state.root.fail(

@@ -6,11 +6,11 @@ import type { Input } from '../emit/stack/references';
 import type { Stack } from '../emit/stack/rendering';
 import { ruleAddress } from '../emit/terraform/addresses';
 import type { Value } from '../files/hcl';
-import { ACCOUNT_ID, GROUP_ID, type IdShape, LIST_ID, SUBNET_ID, VPC_ID } from '../firewall/place-reader';
 import type { SecurityGroup } from '../inventory/inventory';
 import { groupBy, unique } from '../model/collections';
 import { fail, quote } from '../model/errors';
 import { variableText } from '../model/firewall';
+import { ACCOUNT_ID, GROUP_ID, type IdShape, LIST_ID, readId, SUBNET_ID, VPC_ID } from '../model/id-shapes';
 import type { Origin } from '../model/origin';
 import { readCidr } from '../model/range-text';
 import { closestTo, suggest } from '../model/suggest';
@@ -108,7 +108,7 @@ function valuesInModule(stack: Stack, state: State): Map<string, string> {
   const deployed = new Map(state.inventory.groups.all.flatMap(heldRulesOf).map((each) => [each.rule.id, each]));
   const pairs = stack.outline.groups.flatMap((outline) =>
     outline.rules.flatMap((planned): [string, string][] => {
-      const same = deployed.get(`${state.module}.${ruleAddress(stack, outline, planned)}`);
+      const same = deployed.get(state.inModule(ruleAddress(stack, outline, planned)));
       if (!same) return [];
       return [
         [outline.plan.id.text, same.group.name.key],
@@ -139,8 +139,5 @@ function vpcsOfGroups({ outline }: Stack, sources: InputSources): Map<string, st
 
 function checked(variable: string, value: string, { kind }: Input): string {
   const where = `--var ${variable}`;
-  if (kind === 'ipv4' || kind === 'ipv6') return readCidr(where, value, kind).text;
-  const { pattern, what, example } = ID_SHAPES[kind];
-  if (pattern.test(value)) return value;
-  return fail('bad-hosts', where, `${quote(value)} is not a valid ${what}. Give one such as '${example}'.`);
+  return kind === 'ipv4' || kind === 'ipv6' ? readCidr(where, value, kind).text : readId(where, value, ID_SHAPES[kind]);
 }

@@ -1,8 +1,8 @@
 // The user's rules that the module does not have, and whose code has to go. Each becomes a resource of its own.
 import { wrappedComment } from '../emit/comment';
 import { resourceHead, RULE_TYPES } from '../emit/terraform/addresses';
-import { ruleArguments } from '../emit/terraform/resources';
 import { Expression, hclBlock, hclMap, type Value } from '../files/hcl';
+import { ruleArguments } from '../files/terraform-rule';
 import type { SecurityGroup } from '../inventory/inventory';
 import { ALL_TRAFFIC, describeTraffic } from '../model/traffic';
 import { type DeployedRule, type MatchedRule, peerKindOf, peerWithAccount } from './rules';
@@ -17,7 +17,7 @@ export function keptResources(takeover: Takeover, rules: readonly DeployedRule[]
   const outputs = new Map([...takeover.groups].map(([group, { name }]) => [name.key, stack.names.ofGroup(group)]));
   const valueOf = (id: string): Value => {
     const output = outputs.get(id);
-    return output === undefined ? state.inRootModule(id) : new Expression(takeover.inModule(output));
+    return output === undefined ? state.inRootModule(id) : new Expression(state.inModule(output));
   };
   const taken = new Set(state.resources.keys());
 

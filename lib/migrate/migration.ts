@@ -50,7 +50,10 @@ export function planMigration(
 
   const [rules, acls] = [changeRules(takeover), moveAcls(takeover)];
   const moves = [
-    ...[...groups].map(([group, { name }]) => ({ from: name.text, to: takeover.inModule(groupAddress(stack, group)) })),
+    ...[...groups].map(([group, { name }]) => ({
+      from: name.text,
+      to: state.inModule(groupAddress(stack, group)),
+    })),
     ...rules.moves,
     ...acls.moves,
   ].filter(({ from, to }) => from !== to);
@@ -105,7 +108,9 @@ function unseenGroupWarnings(takeover: Takeover, { moves, adopted }: RuleChanges
   const deployed = new Set([...moves, ...adopted].map(({ to }) => to));
   return stack.outline.groups
     .filter((group) => !group.spec && !seen.has(group))
-    .filter((group) => group.rules.some((rule) => !deployed.has(takeover.inModule(ruleAddress(stack, group, rule)))))
+    .filter((group) =>
+      group.rules.some((rule) => !deployed.has(takeover.state.inModule(ruleAddress(stack, group, rule)))),
+    )
     .map(
       ({ plan }) =>
         `The state does not have security group ${inFile(plan.id.text)}, so it may not show all of its rules. ` +

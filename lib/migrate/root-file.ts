@@ -5,6 +5,7 @@ import { Expression, hclAttributes, hclBlock } from '../files/hcl';
 import { groupBy } from '../model/collections';
 import { paragraphs } from '../model/plain-text';
 import { shellWord } from '../model/shell-word';
+import { AWS_DIRECTIONS } from '../model/traffic';
 import { keptResources } from './kept-rules';
 import type { Migration } from './migration';
 import { RuleIds } from './rule-ids';
@@ -86,15 +87,14 @@ function changedReferences(takeover: Takeover): string[] {
   const { stack, state, groups } = takeover;
   return [...groups].flatMap(([group, { name }]) => {
     const before = state.isInModule(name.text) ? name.text.replace(`.${GROUP_TYPE}.`, '.') : `${name.text}.id`;
-    const after = takeover.inModule(stack.names.ofGroup(group));
+    const after = state.inModule(stack.names.ofGroup(group));
     return before === after ? [] : `${before} becomes ${after}`;
   });
 }
 
 function blocksOf(blocks: readonly InlineBlocks[]): string[] {
   return [...groupBy(blocks, ({ group }) => group)].map(
-    ([{ name }, ofGroup]) =>
-      `${name.text}: ${ofGroup.map(({ direction }) => (direction === 'in' ? 'ingress' : 'egress')).join(' and ')}`,
+    ([{ name }, ofGroup]) => `${name.text}: ${ofGroup.map(({ direction }) => AWS_DIRECTIONS[direction]).join(' and ')}`,
   );
 }
 

@@ -1,5 +1,6 @@
 // Terraform imports a rule by its `sgr-` ID. A state lacks that for inline rules, and for a resource with several peers.
 import { Expression, hclBlock, hclValue, type Value } from '../files/hcl';
+import { AWS_DIRECTIONS } from '../model/traffic';
 import type { DeployedRule } from './rules';
 
 const RULE_ID = /^sgr-\w+$/;
@@ -20,8 +21,7 @@ export class RuleIds {
 
     this.groupsToLookIn.add(group.name.key);
     const ports = traffic.fromPort === undefined ? [] : [traffic.fromPort, traffic.toPort];
-    const way = direction === 'in' ? 'ingress' : 'egress';
-    const key = [group.name.key, way, traffic.protocol, ...ports, peer.name.key];
+    const key = [group.name.key, AWS_DIRECTIONS[direction], traffic.protocol, ...ports, peer.name.key];
     return new Expression(`local.${this.prefix}_rule_ids[${hclValue(key.join(' '))}]`);
   }
 

@@ -52,6 +52,8 @@ export interface InlineBlocks {
 /** How the AWS Load Balancer Controller and Kubernetes' cloud provider describe the rules that they manage. */
 const CONTROLLERS_RULE = /^(elbv2\.k8s\.aws|kubernetes\.io)\//;
 const INDEXES = new RegExp(INDEX, 'g');
+/** The inventory keeps each rule only once, and reads the state again for the repeats. */
+const WITH_REPEATS = new WeakMap<SecurityGroup, readonly Rule[]>();
 
 export function changeRules(takeover: Takeover): RuleChanges {
   const { state, written } = takeover;
@@ -90,7 +92,7 @@ export function changeRules(takeover: Takeover): RuleChanges {
 }
 
 function matchRules(takeover: Takeover, outline: GroupOutline, group: SecurityGroup): AdoptedRule[] {
-  const existing = groupBy(group.readWithRepeats(), keyOfRule);
+  const existing = groupBy(rulesWithRepeats(group), keyOfRule);
   const deployable = outline.rules.flatMap((planned) => {
     const peer = takeover.deployed(planned.peer.text);
     return peer === undefined ? [] : { planned, key: ruleKey(planned.direction, planned.traffic, peer) };
@@ -100,7 +102,7 @@ function matchRules(takeover: Takeover, outline: GroupOutline, group: SecurityGr
       const both = `${describeRule(outline, planned)} is the same as that for ${inFile(twin.planned.peer.text)}`;
       fail('duplicate-rule', outline.cluster.path, `${both}, and EC2 refuses the second. Write both in one way.`);
     }
-    const to = takeover.inModule(ruleAddress(takeover.stack, outline, planned));
+    const to = takeover.state.inModule(ruleAddress(takeover.stack, outline, planned));
     const copies = existing.get(key) ?? [];
     const rule =
       copies.find(({ id }) => id === to) ?? copies.find(({ id = '' }) => takeover.state.isOurs(id)) ?? copies.at(0);
@@ -125,7 +127,13 @@ export function identityOf({ group, rule }: DeployedRule): string {
 
 /** Each rule once for each rule resource that holds it. */
 export function heldRulesOf(group: SecurityGroup): DeployedRule[] {
-  return group.readWithRepeats().flatMap((rule) => (rule.id === undefined ? [] : { group, rule }));
+  return rulesWithRepeats(group).flatMap((rule) => (rule.id === undefined ? [] : { group, rule }));
+}
+
+function rulesWithRepeats(group: SecurityGroup): readonly Rule[] {
+  const rules = WITH_REPEATS.get(group) ?? group.readWithRepeats();
+  WITH_REPEATS.set(group, rules);
+  return rules;
 }
 
 function unownedRules({ group, direction }: InlineBlocks): DeployedRule[] {

@@ -62,6 +62,11 @@ export class State {
     );
   }
 
+  /** An address of the module, as the root module sees it. */
+  public inModule(address: string): string {
+    return `${this.module}.${address}`;
+  }
+
   public isInModule(address: string): boolean {
     return address.startsWith(`${this.module}.`);
   }

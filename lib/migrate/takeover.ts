@@ -1,7 +1,7 @@
 import { inFile } from '../emit/stack/comments';
 import type { GroupOutline } from '../emit/stack/outline';
 import type { Stack } from '../emit/stack/rendering';
-import type { Resource, SecurityGroup } from '../inventory/inventory';
+import { Name, type Resource, type SecurityGroup } from '../inventory/inventory';
 import { groupBy } from '../model/collections';
 import { fail, quote } from '../model/errors';
 import { variableIn } from '../model/firewall';
@@ -43,11 +43,6 @@ export class Takeover {
     return this.deployedTexts.get(text) ?? (variableIn(text) === undefined ? text : undefined);
   }
 
-  /** An address of the module, as the root module sees it. */
-  public inModule(address: string): string {
-    return `${this.state.module}.${address}`;
-  }
-
   /** A group or an ACL cannot change its VPC. `vpcId` is the plan's, and `path` the entry's. */
   public refuseOtherVpc({ name, vpc }: Resource, vpcId: string, path: string): void {
     const wanted = this.deployed(vpcId);
@@ -58,7 +53,6 @@ export class Takeover {
 
   private findWrittenGroups(): WrittenGroup[] {
     const { stack, state } = this;
-    const byId = new Map(state.inventory.groups.all.map((group) => [group.name.key, group]));
     const deployed = stack.outline.groups.flatMap((outline) => {
       const id = this.deployed(outline.plan.id.text);
       return id === undefined ? [] : { outline, id };
@@ -69,7 +63,7 @@ export class Takeover {
         const names = [outline, twin.outline].map(({ plan }) => inFile(plan.id.text)).join(' and ');
         fail('duplicate-rule', path, `${names} are the same security group, ${id}. Write it in one way everywhere.`);
       }
-      const group = byId.get(id);
+      const group = state.inventory.groups.find(Name.of(id));
       if (group && state.resources.get(group.name.text)?.type === 'aws_default_security_group') {
         const problem = `${group.name.text} removes every rule that it does not list itself.`;
         const wayOut = `Give ${outline.parties[0]} another group, or use { peerGroup: ${id} }.`;

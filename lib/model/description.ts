@@ -1,3 +1,5 @@
+import { withoutDynamicReferences } from './plain-text';
+
 /** EC2's limit for names and descriptions. */
 export const LONGEST_TEXT = 255;
 
@@ -12,11 +14,7 @@ const INVALID_IN_RULES = /[^a-zA-Z0-9._\-:/()#,@[\]+=;{}!$*]+/g;
 /** Turns a flow's purpose into a rule description. Text that EC2 would reject is replaced or cut off, with no error. */
 export function ruleDescription(purpose: string): string {
   const withoutAccents = purpose.normalize('NFKD').replace(/\p{M}/gu, '');
-  // A doubled brace could start one of CloudFormation's dynamic references.
-  const fitted = withoutAccents
-    .replace(/&/g, ' and ')
-    .replace(INVALID_IN_RULES, ' ')
-    .replace(/\{(?=\{)/g, '{ ');
+  const fitted = withoutDynamicReferences(withoutAccents.replace(/&/g, ' and ').replace(INVALID_IN_RULES, ' '));
   return fitted.trim().slice(0, LONGEST_TEXT).trimEnd();
 }
 

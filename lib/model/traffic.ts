@@ -15,6 +15,9 @@ export type Direction = 'in' | 'out';
 
 export const DIRECTIONS: readonly Direction[] = ['in', 'out'];
 
+/** As AWS and Terraform call them. */
+export const AWS_DIRECTIONS = { in: 'ingress', out: 'egress' } as const;
+
 export function opposite(direction: Direction): Direction {
   return direction === 'in' ? 'out' : 'in';
 }

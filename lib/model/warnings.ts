@@ -20,4 +20,6 @@ export const WARNING_IDS = [
 export interface Warning {
   readonly id: (typeof WARNING_IDS)[number];
   readonly text: string;
+  /** Set if the warning is that this party is set in vain. */
+  readonly unusedParty?: string;
 }

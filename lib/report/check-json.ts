@@ -1,11 +1,10 @@
 import type { Verdict } from '../analyze/check';
 import { type Finding, type NewRule, severityOf } from '../analyze/finding';
 import { type Position, positionsOf } from '../files/lines';
+import { AWS_DIRECTIONS } from '../model/traffic';
 import { newRulesOf, ruleOf } from './finding-parts';
 import { messageOf } from './finding-text';
 import { Labels } from './labels';
-
-const WAYS = { in: 'ingress', out: 'egress' };
 
 /** `guessed` are the clusters, if they were guessed. */
 export function jsonReport(verdict: Verdict, guessed?: readonly object[]): string {
@@ -35,7 +34,7 @@ function fieldsOf(finding: Finding, { line }: Position, labels: Labels): object 
   return {
     kind,
     group,
-    direction: direction === undefined ? null : WAYS[direction],
+    direction: direction === undefined ? null : AWS_DIRECTIONS[direction],
     peer,
     protocol,
     fromPort,
@@ -55,7 +54,7 @@ function fieldsOfNewRule({ on, direction, peer, traffic, ruleNumber, purpose }: 
   const { protocol, fromPort = null, toPort = null } = traffic;
   return {
     group: on.name.text,
-    direction: WAYS[direction],
+    direction: AWS_DIRECTIONS[direction],
     peer: peer.name.text,
     protocol,
     fromPort,

@@ -6,7 +6,7 @@ import { AWS_ID, type Inventory, type Name, type Peer, type SecurityGroup, type 
 import { ANYWHERE } from '../model/cidr';
 import { groupBy } from '../model/collections';
 import { variableText } from '../model/firewall';
-import { oneLine } from '../model/plain-text';
+import { commentText } from '../model/plain-text';
 import { describeTraffic } from '../model/traffic';
 import { labelOfResource, reasonsOf } from './discovery-evidence';
 import { aboutOtherGroups, aboutStandIn, aboutUnseenPlugin, aboutWorldRules } from './discovery-text';
@@ -62,9 +62,8 @@ function linesOf(cluster: FoundCluster, writer: HostsWriter): string[] {
   ];
 }
 
-/** YAML refuses some characters even in a comment. */
 function comment(text: string): string {
-  return `# ${oneLine(text).replace(/[\p{Cs}\p{Noncharacter_Code_Point}\ufeff]/gu, '?')}`;
+  return `# ${commentText(text)}`;
 }
 
 function yamlOf(value: unknown): string {

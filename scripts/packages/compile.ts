@@ -8,7 +8,17 @@ import { oldestPeers, type Package, stageOf } from './list';
 import { manifestOf } from './manifest';
 import { readmeOf } from './readme';
 
-const ONLY_FOR_THE_COMMAND = ['files/hcl.ts', 'emit', 'migrate', 'inventory', 'analyze', 'discover', 'report', 'cli'];
+const ONLY_FOR_THE_COMMAND = [
+  'files/hcl.ts',
+  'files/terraform-rule.ts',
+  'emit',
+  'migrate',
+  'inventory',
+  'analyze',
+  'discover',
+  'report',
+  'cli',
+];
 
 export async function compile(pack: Package): Promise<Assembly> {
   const stage = stageOf(pack);

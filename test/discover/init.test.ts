@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import Ajv from 'ajv';
 import { load } from 'js-yaml';
 import schema from '../../schema/firewall-1.schema.json';
-import { command, fileOf, refusal, reportOf } from '../support/command';
+import { command, fileOf, inFolder, refusal, reportOf } from '../support/command';
 import { type Account, dumpOf, FORMATS, from, guess, joined, templateOf, WORLD } from './accounts';
 import { INSTALLERS, k3s } from './installers';
 
@@ -31,17 +31,13 @@ describe.each(FORMATS)('for $format', ({ write }) => {
 
 test('init > firewall.yaml works, although the shell has made that file already', () => {
   const input = fileOf(dumpOf(k3s('shop')), 'dump.json');
-  const start = process.cwd();
-  process.chdir(dirname(input));
-  try {
+  inFolder(dirname(input), () => {
     writeFileSync('firewall.yaml', '');
     expect(command('check .').output).toContain('check guessed');
     writeFileSync('firewall.yaml', command('init .').output);
     const { output, status } = command('check .');
     expect({ status, output }).toEqual({ status: 0, output: expect.stringMatching(/^Checked shop-k3s/) });
-  } finally {
-    process.chdir(start);
-  }
+  });
 });
 
 test('a file that only accepts findings goes with the guesses', () => {

@@ -5,7 +5,7 @@ import Ajv from 'ajv';
 import { load } from 'js-yaml';
 import schema from '../../schema/firewall-1.schema.json';
 import { firewallSchema } from '../../scripts/firewall-schema';
-import { command, fileOf, QUEUE_FILE, refusal } from '../support/command';
+import { command, fileOf, inFolder, QUEUE_FILE, refusal } from '../support/command';
 import { core } from '../support/core';
 import { FIREWALL_FILE, FIREWALL_TEXT, synthExampleFirewall } from '../support/example-firewall';
 
@@ -112,13 +112,9 @@ test("a matrix file's path counts from the firewall file, and its entry has part
 });
 
 test('firewall.yaml in the current folder needs no flag', () => {
-  const start = process.cwd();
-  process.chdir(dirname(FIREWALL_FILE));
-  try {
+  inFolder(dirname(FIREWALL_FILE), () => {
     expect(command('ports').output).toBe(command('ports', [FIREWALL_FILE]).output);
-  } finally {
-    process.chdir(start);
-  }
+  });
 });
 
 test("users' text stays text in a diagram", () => {

@@ -66,10 +66,7 @@ class Project {
   }
 }
 
-async function withProject(use: (project: Project) => Promise<void>) {
-  const moto = await Moto.start();
-  await use(new Project(moto)).finally(moto.stop);
-}
+const withProject = (use: (project: Project) => Promise<void>) => Moto.with((moto) => use(new Project(moto)));
 
 const only = (action: string, changes: string[]) =>
   changes.filter((line) => line.startsWith(`${action} `)).map((line) => line.slice(action.length + 1));

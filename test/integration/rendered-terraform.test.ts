@@ -10,12 +10,9 @@ import { readTerraform } from '../support/read-terraform';
 import { render } from '../support/rendered';
 import { emptyFolder } from '../support/scratch';
 import { Moto } from './support/moto';
-import { Deployment } from './support/tofu';
+import { changesIn, Deployment } from './support/tofu';
 
-async function withMoto(use: (deployment: Deployment) => Promise<void>) {
-  const moto = await Moto.start();
-  await use(new Deployment(moto)).finally(moto.stop);
-}
+const withMoto = (use: (deployment: Deployment) => Promise<void>) => Moto.with((moto) => use(new Deployment(moto)));
 
 /** A copy of a root module that has `firewall.yaml`, and calls the module `./firewall`. */
 class Project {
@@ -42,9 +39,8 @@ class Project {
   }
 }
 
-const changesIn = (plan: any): string[] =>
-  plan.resource_changes
-    .filter(({ change }) => change.actions[0] !== 'no-op')
+const changeLinesOf = (plan: any): string[] =>
+  changesIn(plan)
     .map(({ address, change }) => `${change.actions} ${address.replace('module.firewall.', '')}`)
     .sort();
 
@@ -66,7 +62,7 @@ test.concurrent(
       );
       const plan = await deployment.showPlan(project.folder, '-refresh=false');
       expect(project.findingsIn(plan)).toEqual([]);
-      expect(changesIn(plan)).toEqual([
+      expect(changeLinesOf(plan)).toEqual([
         'create aws_vpc_security_group_ingress_rule.prod_server_tcp_6443_from_198_51_100_0_24',
       ]);
     }),
@@ -87,7 +83,7 @@ test.concurrent(
 
       project.render((text) => text.replace('[$office,', '[198.18.0.0/24, $office,'));
       const plan = await deployment.showPlan(project.folder, '-refresh=false');
-      expect(changesIn(plan)).toEqual([
+      expect(changeLinesOf(plan)).toEqual([
         ...['icmp_type_8', 'protocol_50', 'tcp_443'].map(
           (traffic) => `create aws_vpc_security_group_ingress_rule.shop_web_${traffic}_from_198_18_0_0_24`,
         ),

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PLATFORMS } from '../../lib/catalog';
 import { runCommand } from '../../lib/cli/run';
 import { ROOT } from '../../scripts/project';
 import { VENDOR_TABLES } from '../vendors';
 import type { Call, Program } from './program';
+import { PLATFORM_NAME_OF } from './registry';
 import { emptyFolder } from './scratch';
 
 export const QUEUE_FILE = join(ROOT, 'examples/files/queue.yaml');
@@ -70,7 +70,7 @@ export function refusal(...parts: (string | string[])[]) {
 }
 
 const PLATFORM_NAMES = {
-  ...Object.fromEntries(Object.entries(PLATFORMS).map(([name, { construct }]) => [construct, name])),
+  ...PLATFORM_NAME_OF,
   // The command tells Rancher's two tables apart by their roles.
   RancherNodesSecurityGroup: 'rancher',
   MatrixRules: QUEUE_FILE,

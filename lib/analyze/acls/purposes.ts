@@ -89,12 +89,13 @@ export class AclPurposes {
   public unresolvedPartyOf(entry: Entry, rest: readonly PacketSet[]): PlacedParty | undefined {
     const { direction, peer } = entry;
     if (isWorldwide(peer.cidr)) return undefined;
+    const isReplyEntry = this.isForReplies(entry);
     const possible = this.purposes.filter(
       (purpose) =>
         purpose.unresolved !== undefined &&
         purpose.unresolved.family === peer.cidr?.family &&
         purpose.direction === direction &&
-        (this.isForReplies(entry) || !purpose.isPortReply),
+        (isReplyEntry || !purpose.isPortReply),
     );
     if (!isCoveredBy(rest, possible)) return undefined;
     return possible.find((purpose) => rest.some((set) => intersect(set, purpose)))?.unresolved?.party;

@@ -2,7 +2,7 @@
 import { fail } from '../../model/errors';
 import { listSome } from '../../model/suggest';
 
-export const MOST_RESOURCES = 500;
+const MOST_RESOURCES = 500;
 const MOST_PARAMETERS_OR_OUTPUTS = 200;
 const MOST_BYTES = 1_000_000;
 const MOST_BYTES_WITHOUT_S3 = 51_200;

@@ -1,10 +1,11 @@
 // In CloudFormation, a group's first outbound rule takes its allow-all away, and a group with none allows everything.
 import type { Cluster } from '../../model/cluster';
-import { groupBy, uniqueBy } from '../../model/collections';
+import { groupBy, unique } from '../../model/collections';
 import type { WritableGroup } from '../../model/host-set';
 import { trafficOf } from '../../model/traffic';
 import type { ExistingRule, PlannedWarning } from '../../plan/types';
 import { inFile } from '../stack/comments';
+import { type GroupUse, groupUsesOf } from '../stack/outline';
 
 /** The rule with which AWS CDK closes a group's outbound. No packet matches it. */
 export const NO_TRAFFIC = { traffic: trafficOf('icmp', 252, 86), cidr: '255.255.255.255/32' };
@@ -18,38 +19,19 @@ export function closingRulesOf(clusters: readonly Cluster[]): ExistingRule[] {
     .map(({ id }) => ({ path: id(), groupId: id(), direction: 'out', traffic, peerKind: 'ipv4', peer }));
 }
 
-/**
- * Decides for each group of the user's whether it gets outbound rules, unless the file says. A role's group is as its
- * cluster. Any other is taken to be open, as AWS CDK takes an imported group, since closing it could cut off whatever
- * else has it.
- */
+/** Decides for each group of the user's whether it gets outbound rules, unless the file says. */
 export function settleOutbound(clusters: readonly Cluster[]): { clusters: Cluster[]; warnings: PlannedWarning[] } {
-  const uses = clusters.flatMap((cluster) =>
-    cluster.parties.flatMap((party) => party.groups.map((group) => ({ cluster, party, group }))),
-  );
-  const unstated = [...groupBy(uses, ({ group }) => group.id())].filter(([, ofGroup]) =>
-    ofGroup.every(({ group }) => group.outbound === 'unknown'),
-  );
-  const settled = new Map<string, WritableGroup['outbound']>();
-  const warnings = unstated.flatMap(([id, ofGroup]) => {
-    const roles = ofGroup.filter(({ party }) => party.isRole);
-    const isClosed = roles.length > 0 && roles.every(({ cluster }) => !cluster.allowAllOutbound);
-    settled.set(id, isClosed ? 'closed' : 'open');
-    const senders = ofGroup.filter(({ cluster, party }) => cluster.flows.some(({ source }) => source === party.name));
-    return roles.length > 0
-      ? []
-      : uniqueBy(senders, ({ cluster }) => cluster.path).map((use) => takenAsOpen(id, use.cluster));
-  });
-
-  const stated = new Map(
-    uses.filter(({ group }) => group.outbound !== 'unknown').map(({ group }) => [group.id(), group]),
-  );
+  const usesById = [...groupBy(groupUsesOf(clusters), ({ group }) => group.id())];
+  const open = new Set(usesById.filter(([, uses]) => isOpen(uses)).map(([id]) => id));
   const settle = (group: WritableGroup): WritableGroup => {
     if (group.outbound !== 'unknown') return group;
-    const outbound = settled.get(group.id()) ?? stated.get(group.id())?.outbound ?? 'open';
+    const allowsAll = open.has(group.id());
     // CloudFormation's own allow-all is for both families.
-    return { ...group, outbound, allowsAllIpv6: outbound === 'open' };
+    return { ...group, outbound: allowsAll ? 'open' : 'closed', allowsAllIpv6: allowsAll };
   };
+  const warnings = usesById
+    .filter(([, uses]) => uses.every(({ party, group }) => !party.isRole && group.outbound === 'unknown'))
+    .flatMap(([id, uses]) => clustersSendingFrom(uses).map((cluster) => takenAsOpen(id, cluster)));
   return {
     clusters: clusters.map((cluster) => ({
       ...cluster,
@@ -57,6 +39,22 @@ export function settleOutbound(clusters: readonly Cluster[]): { clusters: Cluste
     })),
     warnings: warnings.filter(({ id, cluster }) => !cluster.acknowledged.includes(id)),
   };
+}
+
+/**
+ * Where the file does not say, a role's group is as its cluster. Any other is taken to be open, as AWS CDK takes an
+ * imported group, since closing it could cut off whatever else has it.
+ */
+function isOpen(uses: readonly GroupUse[]): boolean {
+  const stated = uses.filter(({ group }) => group.outbound !== 'unknown').at(-1);
+  if (stated) return stated.group.outbound === 'open';
+  const roles = uses.filter(({ party }) => party.isRole);
+  return roles.length === 0 || roles.some(({ cluster }) => cluster.allowAllOutbound);
+}
+
+function clustersSendingFrom(uses: readonly GroupUse[]): Cluster[] {
+  const senders = uses.filter(({ cluster, party }) => cluster.flows.some(({ source }) => source === party.name));
+  return unique(senders.map(({ cluster }) => cluster));
 }
 
 function takenAsOpen(id: string, cluster: Cluster): PlannedWarning {

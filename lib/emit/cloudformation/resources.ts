@@ -35,7 +35,7 @@ export function resourcesOf(stack: Stack, { cluster, groups, acls }: ClusterOutl
   return resources;
 }
 
-export function groupLogicalId({ names }: Stack, group: GroupOutline): string {
+function groupLogicalId({ names }: Stack, group: GroupOutline): string {
   return names.ofGroup(group, 'group');
 }
 

@@ -1,6 +1,6 @@
 import type { Cluster } from '../../model/cluster';
 import { fail } from '../../model/errors';
-import { paragraphs } from '../../model/plain-text';
+import { paragraphs, withoutDynamicReferences } from '../../model/plain-text';
 import { NO_APP } from '../../plan/no-app';
 import { aboutCluster, fileHead, inFile } from '../stack/comments';
 import { CLOUDFORMATION_SPELLING } from '../stack/names';
@@ -12,7 +12,7 @@ import { closingRulesOf, settleOutbound } from './outbound';
 import { resourcesOf, valueOf } from './resources';
 import { yamlLines, yamlSection } from './yaml';
 
-export const TEMPLATE_FILE = 'template.yaml';
+const TEMPLATE_FILE = 'template.yaml';
 
 /** A group is a plain string, because `AWS::EC2::SecurityGroup::Id` refuses a group of another account. */
 const PARAMETER_TYPES: Record<ValueKind, object> = {
@@ -67,17 +67,16 @@ function parameter({ names }: Stack, input: Input): string[] {
     fail('bad-hosts', cluster.path, `${problem} Give ${inFile(text)} another name.`);
   }
   names.claim(name, inFile(text), cluster.path);
-  return yamlLines({ [name]: { Description: plainText(description), ...PARAMETER_TYPES[kind] } });
+  return yamlLines({ [name]: { Description: descriptionOf(description), ...PARAMETER_TYPES[kind] } });
 }
 
 function output(stack: Stack, group: GroupOutline): string[] {
-  const Description = plainText(`The ID of the security group to attach to ${group.parties[0]}.`);
+  const Description = descriptionOf(`The ID of the security group to attach to ${group.parties[0]}.`);
   return yamlLines({
     [stack.names.ofGroup(group)]: { Description, Value: valueOf(stack, group.plan.id.text, 'group') },
   });
 }
 
-/** A doubled brace could start a dynamic reference. */
-function plainText(text: string): string {
-  return [...text.replace(/\{(?=\{)/g, '{ ')].slice(0, LONGEST_DESCRIPTION).join('');
+function descriptionOf(text: string): string {
+  return [...withoutDynamicReferences(text)].slice(0, LONGEST_DESCRIPTION).join('');
 }

@@ -1,3 +1,4 @@
+import type * as Yaml from 'js-yaml';
 import { loadYaml } from '../../files/yaml';
 
 /** A call such as `!Ref VpcId`. */
@@ -8,8 +9,15 @@ export class Intrinsic {
   ) {}
 }
 
+let schema: Yaml.Schema | undefined;
+
 /** A mapping's lines. Members that are not set are left out. */
 export function yamlLines(mapping: object): string[] {
+  schema ??= schemaWithIntrinsics();
+  return loadYaml().dump(mapping, { schema, lineWidth: -1, noRefs: true }).split('\n').slice(0, -1);
+}
+
+function schemaWithIntrinsics(): Yaml.Schema {
   const yaml = loadYaml();
   const intrinsic = yaml.defineScalarTag('!', {
     matchByTagPrefix: true,
@@ -18,8 +26,7 @@ export function yamlLines(mapping: object): string[] {
     represent: ({ argument }: Intrinsic) => argument,
     representTagName: ({ name }: Intrinsic) => `!${name}`,
   });
-  const schema = yaml.DUMP_SCHEMA.withTags(intrinsic);
-  return yaml.dump(mapping, { schema, lineWidth: -1, noRefs: true }).split('\n').slice(0, -1);
+  return yaml.DUMP_SCHEMA.withTags(intrinsic);
 }
 
 export function yamlSection(name: string, lines: readonly string[]): string[] {

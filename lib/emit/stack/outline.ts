@@ -1,8 +1,9 @@
 // A plan, arranged for a reader: by cluster, then by role, then by port. Terraform and CloudFormation both follow it.
-import type { Cluster, GroupSpec } from '../../model/cluster';
+import type { Cluster, GroupSpec, Party } from '../../model/cluster';
 import { byText, groupBy, unique } from '../../model/collections';
 import { fail } from '../../model/errors';
 import { fullPartyName } from '../../model/firewall';
+import type { WritableGroup } from '../../model/host-set';
 import { byPort, DIRECTIONS } from '../../model/traffic';
 import type { AclPlan, GroupPlan, GroupRule, StackPlan } from '../../plan/types';
 
@@ -30,6 +31,12 @@ export interface GroupOutline {
   readonly rules: readonly GroupRule[];
 }
 
+export interface GroupUse {
+  readonly cluster: Cluster;
+  readonly party: Party;
+  readonly group: WritableGroup;
+}
+
 const EXTRA_FLOW_END = /(?<=^extraFlows)\[.*/;
 
 /** `prod.agent`. An extra flow's ends go without its index, so that a new flow changes no line about the others. */
@@ -37,13 +44,17 @@ export function partyLabel({ path }: Cluster, partyName: string): string {
   return fullPartyName(path, partyName.replace(EXTRA_FLOW_END, ''));
 }
 
+/** Each group once for each party that has it. */
+export function groupUsesOf(clusters: readonly Cluster[]): GroupUse[] {
+  return clusters.flatMap((cluster) =>
+    cluster.parties.flatMap((party) => party.groups.map((group) => ({ cluster, party, group }))),
+  );
+}
+
 export function outlineOf(unsorted: readonly Cluster[], plan: StackPlan): Outline {
   const sorted = [...unsorted].sort(byText(({ path }) => path));
   const plans = new Map(plan.groups.map((group) => [group.id.key, group]));
-  const uses = sorted.flatMap((cluster) =>
-    cluster.parties.flatMap((party) => party.groups.map((group) => ({ cluster, party, group }))),
-  );
-  const groups = [...groupBy(uses, ({ group }) => plans.get(group.id()) as GroupPlan)]
+  const groups = [...groupBy(groupUsesOf(sorted), ({ group }) => plans.get(group.id()) as GroupPlan)]
     .map(([group, ofGroup]) => {
       const creation = ofGroup.find((use) => use.group === use.party.createdGroup);
       const home = creation ?? ofGroup.find(({ party }) => party.isRole) ?? ofGroup[0];

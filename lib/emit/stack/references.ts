@@ -3,6 +3,7 @@ import { type Cluster, isKnown, type Party } from '../../model/cluster';
 import { byText, groupBy, unique } from '../../model/collections';
 import { fail, quote } from '../../model/errors';
 import { variableIn } from '../../model/firewall';
+import { GROUP_ID } from '../../model/id-shapes';
 import { listSome } from '../../model/suggest';
 import { identifyRange } from '../../plan/identity';
 import { NO_APP } from '../../plan/no-app';
@@ -39,9 +40,6 @@ const KIND_WORDS: Record<ValueKind, string> = {
   subnet: 'the ID of a subnet',
   account: 'the ID of the AWS account that has a security group',
 };
-
-/** Any other text is a group's name. EC2 lets no name start with sg-. */
-const GROUP_ID = /^sg-[\w-]+$/;
 
 const [DEFAULT_VPC] = NO_APP.vpcs('stack');
 
@@ -81,7 +79,8 @@ export class References {
     const group = this.newGroups.get(text);
     if (group) return { to: 'newGroup', group };
     const variable = variableIn(text);
-    if (variable === undefined && (kind !== 'group' || GROUP_ID.test(text))) return { to: 'text', text };
+    // Any other text for a group is its name. EC2 lets no name start with sg-.
+    if (variable === undefined && (kind !== 'group' || GROUP_ID.pattern.test(text))) return { to: 'text', text };
 
     const input = this.used.get(text) ?? this.inputOf(text, variable, kind);
     this.used.set(text, input);

@@ -7,7 +7,7 @@ import { planStack } from '../../plan/plan';
 import type { AppQueries, GroupRule, PlannedWarning, Tags } from '../../plan/types';
 import { inFile } from './comments';
 import { Names, type Spelling } from './names';
-import { type GroupOutline, type Outline, outlineOf } from './outline';
+import { type GroupOutline, groupUsesOf, type Outline, outlineOf } from './outline';
 import { References } from './references';
 
 /** What `render terraform` or `render cloudformation` writes. */
@@ -36,16 +36,12 @@ export function stackOf(clusters: readonly Cluster[], app: AppQueries, spelling:
 
 /** The planner would take the group to be open, and write none of the outbound rules that it may need. */
 function refuseContradictoryOutbound(clusters: readonly Cluster[]): void {
-  const stated = clusters
-    .flatMap((cluster) =>
-      cluster.parties.flatMap(({ name, groups }) => groups.map((group) => ({ cluster, name, group }))),
-    )
-    .filter(({ group }) => group.outbound !== 'unknown');
+  const stated = groupUsesOf(clusters).filter(({ group }) => group.outbound !== 'unknown');
   for (const [id, [first, ...others]] of groupBy(stated, ({ group }) => group.id())) {
     const other = others.find(({ group }) => group.outbound !== first.group.outbound);
     if (!other) continue;
     const values = [first, other].map(
-      ({ cluster, name, group }) => `${group.outbound === 'open'} in ${fullPartyName(cluster.path, name)}`,
+      ({ cluster, party, group }) => `${group.outbound === 'open'} in ${fullPartyName(cluster.path, party.name)}`,
     );
     const problem = `allowAllOutbound of security group ${inFile(id)} is ${values.join(', and ')}.`;
     fail('constructs-disagree', other.cluster.path, `${problem} Give both the same value.`);

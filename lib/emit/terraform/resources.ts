@@ -1,23 +1,16 @@
 // main.tf. Each resource has the arguments that the CDKTF constructs give it, so that a stack can move here unchanged.
-import { type Attributes, Expression, hclAttributes, hclBlock, hclMap, type Value } from '../../files/hcl';
+import { Expression, hclAttributes, hclBlock, hclMap, type Value } from '../../files/hcl';
+import { ruleArguments } from '../../files/terraform-rule';
 import type { Cluster, GroupSpec } from '../../model/cluster';
 import { unique } from '../../model/collections';
 import { groupNamePrefix, ROLE_TAG } from '../../model/description';
 import { paragraphs } from '../../model/plain-text';
-import { type Direction, hasPorts, isIcmp, protocolNumber, type Traffic } from '../../model/traffic';
+import { AWS_DIRECTIONS, hasPorts, isIcmp, protocolNumber } from '../../model/traffic';
 import type { AclEntry, AclPlan, GroupRule, RulePeer } from '../../plan/types';
 import { aboutAcl, aboutCluster, aboutEntry, aboutGroup, aboutRule, inFile } from '../stack/comments';
 import type { GroupOutline } from '../stack/outline';
 import { describeRule, sortedTags, type Stack } from '../stack/rendering';
 import { aclAddress, associationAddress, groupAddress, resourceHead, ruleAddress, valueOf } from './addresses';
-
-const PEER_ARGUMENTS: Record<RulePeer['kind'], string> = {
-  ipv4: 'cidr_ipv4',
-  ipv6: 'cidr_ipv6',
-  prefixList: 'prefix_list_id',
-  group: 'referenced_security_group_id',
-};
-const ENTRY_BLOCKS: Record<Direction, string> = { in: 'ingress', out: 'egress' };
 
 export function resourcesOf(stack: Stack): string[] {
   const writer = new ResourceWriter(stack);
@@ -31,17 +24,6 @@ export function resourcesOf(stack: Stack): string[] {
   return paragraphs(
     sections.flatMap(({ each, resources }) => [aboutCluster(each), writer.locals(each.cluster), ...resources]),
   );
-}
-
-/** Of `aws_vpc_security_group_ingress_rule` and its twin. */
-export function ruleArguments(group: Value, traffic: Traffic, peerKind: RulePeer['kind'], peer: Value): Attributes {
-  return {
-    security_group_id: group,
-    ip_protocol: traffic.protocol,
-    from_port: traffic.fromPort,
-    to_port: traffic.toPort,
-    [PEER_ARGUMENTS[peerKind]]: peer,
-  };
 }
 
 class ResourceWriter {
@@ -125,7 +107,7 @@ class ResourceWriter {
     const { direction, ruleNumber, traffic, range } = entry;
     return [
       ...aboutEntry(acl, entry),
-      ...hclBlock(ENTRY_BLOCKS[direction], {
+      ...hclBlock(AWS_DIRECTIONS[direction], {
         rule_no: ruleNumber,
         action: 'allow',
         protocol: String(protocolNumber(traffic)),

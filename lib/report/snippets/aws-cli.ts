@@ -1,7 +1,7 @@
 // The rules to add, as commands of the AWS CLI.
 import type { NewRule } from '../../analyze/finding';
 import type { Name } from '../../inventory/inventory';
-import { hasPorts, isIcmp, protocolNumber } from '../../model/traffic';
+import { AWS_DIRECTIONS, hasPorts, isIcmp, protocolNumber } from '../../model/traffic';
 import { shellWord } from '../../model/shell-word';
 import { descriptionOf, isIpv6, placeholderOf, type Snippet } from './snippet';
 
@@ -29,7 +29,7 @@ function authorize(rule: NewRule): string[] {
       { [key]: peer.name.isResolved ? peer.name.key : placeholderOf(peer.name), Description: descriptionOf(rule) },
     ],
   };
-  const command = `authorize-security-group-${direction === 'in' ? 'ingress' : 'egress'}`;
+  const command = `authorize-security-group-${AWS_DIRECTIONS[direction]}`;
   return [command, '--group-id', idOf(on.name), '--ip-permissions', JSON.stringify([permission])];
 }
 

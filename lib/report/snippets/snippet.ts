@@ -2,7 +2,7 @@
 import type { NewRule } from '../../analyze/finding';
 import type { Name } from '../../inventory/inventory';
 import { ruleDescription } from '../../model/description';
-import { oneLine } from '../../model/plain-text';
+import { oneLine, withoutDynamicReferences } from '../../model/plain-text';
 import { describeTraffic } from '../../model/traffic';
 
 /** Code to paste, in the language of the file that was checked. */
@@ -26,8 +26,7 @@ export function descriptionOf({ purpose }: NewRule): string {
 
 /** For what the file has no way to refer to. Nothing deploys until it is filled in. */
 export function placeholderOf({ text }: Name): string {
-  // A doubled brace could start one of CloudFormation's dynamic references.
-  return `<the value of ${oneLine(text).replace(/\{(?=\{)/g, '{ ')}>`;
+  return `<the value of ${withoutDynamicReferences(oneLine(text))}>`;
 }
 
 export function placeholderNote(name: Name): string {

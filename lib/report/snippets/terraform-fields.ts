@@ -1,25 +1,15 @@
 // The AWS provider's four ways to write a rule, and Terraform's two syntaxes.
 import type { NewRule } from '../../analyze/finding';
 import { type Attributes, Expression, type Value, withoutTemplates } from '../../files/hcl';
-import { hasPorts, isIcmp, protocolNumber } from '../../model/traffic';
+import { ruleArguments } from '../../files/terraform-rule';
+import { AWS_DIRECTIONS, hasPorts, isIcmp, protocolNumber } from '../../model/traffic';
 import { descriptionOf, isIpv6 } from './snippet';
 
 /** Of `aws_vpc_security_group_ingress_rule` and its twin. */
 export function newStyleRule(rule: NewRule, owner: Value, far: Value): Attributes {
   const { traffic, peer } = rule;
-  const keys = {
-    range: isIpv6(rule) ? 'cidr_ipv6' : 'cidr_ipv4',
-    group: 'referenced_security_group_id',
-    prefixList: 'prefix_list_id',
-  };
-  const ports = { from_port: traffic.fromPort, to_port: traffic.toPort };
-  return {
-    security_group_id: owner,
-    ip_protocol: traffic.protocol,
-    ...ports,
-    [keys[peer.kind]]: far,
-    description: descriptionOf(rule),
-  };
+  const kind = peer.kind === 'range' ? (peer.cidr?.family ?? 'ipv4') : peer.kind;
+  return { ...ruleArguments(owner, traffic, kind, far), description: descriptionOf(rule) };
 }
 
 /** Of an inline block or, with an `owner`, of `aws_security_group_rule`. */
@@ -29,7 +19,7 @@ export function oldStyleRule(rule: NewRule, far: Value, owner?: Value): Attribut
   const listIf = (fits: boolean): Value | undefined => (fits ? [far] : undefined);
   const isOtherGroup = peer.kind === 'group' && !isSelf;
   return {
-    ...(owner === undefined ? {} : { security_group_id: owner, type: direction === 'in' ? 'ingress' : 'egress' }),
+    ...(owner === undefined ? {} : { security_group_id: owner, type: AWS_DIRECTIONS[direction] }),
     protocol: traffic.protocol,
     from_port: traffic.fromPort ?? 0,
     to_port: traffic.toPort ?? 0,

@@ -5,11 +5,10 @@ import { type Attributes, Expression, hclBlock, type Value } from '../../files/h
 import { type Inventory, type Name, type Resource, type Rule, RuleHolder } from '../../inventory/inventory';
 import { formatOf } from '../../inventory/read-inventory';
 import { type Address, parseAddress } from '../../inventory/readers/terraform/address';
+import { AWS_DIRECTIONS } from '../../model/traffic';
 import { claim, indented, jsonLine, placeholderNote, placeholderOf, type Snippet, wordsOf } from './snippet';
 import { aclEntry, jsonAttributes, newStyleRule, oldStyleRule } from './terraform-fields';
 import { moduleAt, referenceFrom } from './terraform-references';
-
-const BLOCKS = { in: 'ingress', out: 'egress' } as const;
 
 export class TerraformWriter {
   private readonly taken: Set<string>;
@@ -61,7 +60,7 @@ export class TerraformWriter {
         ? ['aws_network_acl_rule', aclEntry(rule, far, owner)]
         : isOldStyle
           ? ['aws_security_group_rule', oldStyleRule(rule, far, owner)]
-          : [`aws_vpc_security_group_${BLOCKS[direction]}_rule`, newStyleRule(rule, owner, far)];
+          : [`aws_vpc_security_group_${AWS_DIRECTIONS[direction]}_rule`, newStyleRule(rule, owner, far)];
     const label = claim(wordsOf(rule).join('_').toLowerCase().replace(/^\d/, '_$&'), this.taken);
     const { document, source } = on.at;
     if (formatOf(document) === 'show') {
@@ -122,7 +121,8 @@ function rulesOf(resource: Resource): readonly Rule[] {
 /** Terraform removes every rule that a resource with inline blocks does not list, so the two ways must not be mixed. */
 function isInline({ on, direction }: NewRule, home: Address): boolean {
   if (!on.isDescribed || home.attribute !== '' || home.block.startsWith('data.')) return false;
-  if (home.block.startsWith('aws_default_') || configurationOf(on, home)?.hasAny(BLOCKS[direction])) return true;
+  if (home.block.startsWith('aws_default_') || configurationOf(on, home)?.hasAny(AWS_DIRECTIONS[direction]))
+    return true;
   const sameWay = rulesOf(on).filter((rule) => rule.direction === direction);
   const rules = sameWay.length > 0 ? sameWay : rulesOf(on);
   return rules.length > 0 && rules.every(({ id }) => id === undefined);
@@ -144,7 +144,7 @@ function configurationOf({ at }: Resource, { modules, block }: Address): Field |
 
 function inlineBlock(rule: NewRule, { modules, block, index }: Address, far: Value): Omit<Snippet, 'notes'> {
   const { on, direction, ruleNumber } = rule;
-  const [key, file] = [BLOCKS[direction], on.at.source.name];
+  const [key, file] = [AWS_DIRECTIONS[direction], on.at.source.name];
   const attributes = ruleNumber === undefined ? oldStyleRule(rule, far) : aclEntry(rule, far);
   if (formatOf(on.at.document) === 'configuration') {
     const place = `Add this at the top of the list resource.${block}.${key} in ${file}, which you may have to create:`;

@@ -48,7 +48,7 @@ const STEP_MS = 50;
 const NODE = [process.execPath, '--no-opt', '--single-threaded'];
 const PYTHON = [toolPath('python'), '-S'];
 
-const ip = (namespace: string, commands: string[]) =>
+export const ip = (namespace: string, commands: string[]) =>
   execFileSync('ip', ['-n', namespace, '-batch', '-'], { input: commands.join('\n') });
 const inside = (namespace: string, command: string[], input?: string) =>
   execFileSync('ip', ['netns', 'exec', namespace, ...command], { input });

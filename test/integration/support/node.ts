@@ -3,7 +3,7 @@ import { execFile, execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { isIpv6 } from '../../support/addresses';
-import type { Outcome } from './network';
+import { ip, type Outcome } from './network';
 import { toolPath } from './tools';
 
 /** An IPv4 and an IPv6 address. */
@@ -175,10 +175,6 @@ const onLink = (link: string, [ipv4, ipv6]: Addresses) => [
   `address add ${ipv4}/24 dev ${link}`,
   `address add ${ipv6}/64 dev ${link} nodad`,
 ];
-
-function ip(namespace: string, commands: string[]) {
-  execFileSync('ip', ['-n', namespace, '-batch', '-'], { input: commands.join('\n') });
-}
 
 function set(namespace: string, ...settings: string[]) {
   const script = settings.map((each) => each.replace(/(.*)=(.*)/, 'echo $2 >/proc/sys/net/$1')).join(' && ');
